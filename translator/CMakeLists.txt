@@ -1,0 +1,3 @@
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/frontend/CMakeLists.txt")
+  add_subdirectory(frontend)
+endif()
