@@ -1,0 +1,92 @@
+#include "translator/frontend/compiler.hpp"
+
+#include <pthread.h>
+
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <system_error>
+
+#include "translator/frontend/channel.hpp"
+#include "translator/frontend/helper.hpp"
+
+namespace scoria::frontend {
+namespace {
+
+/// The idle helpers. Never destroyed, since other threads may build while the host exits.
+class Pool {
+ public:
+  static Pool& instance() {
+    static Pool& pool = *new Pool;
+    return pool;
+  }
+
+  std::unique_ptr<Helper> take() {
+    {
+      const std::lock_guard lock(mutex_);
+      if (!idle_.empty()) {
+        std::unique_ptr<Helper> helper = std::move(idle_.back());
+        idle_.pop_back();
+        return helper;
+      }
+    }
+    return std::make_unique<Helper>();
+  }
+
+  void giveBack(std::unique_ptr<Helper> helper) {
+    const std::lock_guard lock(mutex_);
+    if (idle_.size() < mostIdle) idle_.push_back(std::move(helper));
+  }
+
+ private:
+  static constexpr size_t mostIdle = 8;
+
+  /// The child of a fork starts helpers of its own.
+  Pool() {
+    pthread_atfork([] { instance().mutex_.lock(); }, [] { instance().mutex_.unlock(); },
+                   [] {
+                     instance().idle_.clear();
+                     instance().mutex_.unlock();
+                   });
+  }
+
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Helper>> idle_;
+};
+
+Result failure(const std::string& cause) { return {.log = "error: " + cause + "\n"}; }
+
+Result run(const Request& request) {
+  std::error_code removed;
+  const std::string directory = std::filesystem::current_path(removed);
+  std::unique_ptr<Helper> helper = Pool::instance().take();
+  bool sent = sendJob(helper->socket(), request, directory);
+  if (!sent) {  // It died while it was idle.
+    helper = std::make_unique<Helper>();
+    sent = sendJob(helper->socket(), request, directory);
+  }
+  std::optional<Result> result = sent ? receiveResult(helper->socket()) : std::nullopt;
+  if (!result) return failure("the compiler, scoria-clc, " + helper->awaitEnd() + " during this build");
+  Pool::instance().giveBack(std::move(helper));
+  return std::move(*result);
+}
+
+}  // namespace
+
+Result compile(const Request& request) {
+  try {
+    return run(request);
+  } catch (const std::system_error& error) {
+    return failure(error.what());
+  }
+}
+
+void warmUp() {
+  try {
+    Pool::instance().giveBack(Pool::instance().take());
+  } catch (const std::system_error&) {
+    // The first build meets the same failure, and has a log to put it in.
+  }
+}
+
+}  // namespace scoria::frontend

@@ -1,0 +1,96 @@
+#include "translator/frontend/helper.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+#include <system_error>
+
+namespace scoria::frontend {
+namespace {
+
+/// The library or program that holds this code is in a folder beside libexec.
+std::string findProgram() {
+  Dl_info symbol;
+  link_map* object = nullptr;
+  dladdr1(reinterpret_cast<void*>(&findProgram), &symbol, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
+  const bool inLibrary = object != nullptr && object->l_name[0] != '\0';
+  std::error_code ignored;
+  const std::filesystem::path self =
+      std::filesystem::canonical(inLibrary ? object->l_name : "/proc/self/exe", ignored);
+  return self.parent_path().parent_path() / "libexec/scoria/scoria-clc";
+}
+
+/// Found at load time: a library's name may be relative to a directory that the host later leaves.
+const std::string& program = *new std::string(findProgram());
+
+/// The helper gets none of the host's files but standard error, none of its signal settings or environment,
+/// and a process group of its own, where a Ctrl-C that the host handles does not reach it.
+int spawn(pid_t& process, int input) {
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
+
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t signals;
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  sigfillset(&signals);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes,
+                           POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
+
+  char* const arguments[] = {const_cast<char*>(program.c_str()), nullptr};
+  char* const environment[] = {nullptr};
+  const int error = posix_spawn(&process, program.c_str(), &files, &attributes, arguments, environment);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  return error;
+}
+
+}  // namespace
+
+Helper::Helper() : parent_(getpid()) {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot make a socket for the compiler");
+  }
+  const int error = spawn(process_, ends[1]);
+  close(ends[1]);
+  if (error != 0) {
+    close(ends[0]);
+    throw std::system_error(error, std::generic_category(), "cannot start the compiler " + program);
+  }
+  socket_ = ends[0];
+}
+
+Helper::~Helper() {
+  if (process_ != 0 && getpid() == parent_) awaitEnd();
+  close(socket_);
+}
+
+std::string Helper::awaitEnd() {
+  shutdown(socket_, SHUT_RDWR);
+  int status = 0;
+  pid_t reaped = 0;
+  do {
+    reaped = waitpid(process_, &status, 0);
+  } while (reaped < 0 && errno == EINTR);
+  process_ = 0;
+  if (reaped < 0) return "ended";
+  if (WIFSIGNALED(status)) return std::string("was ended by a signal (") + strsignal(WTERMSIG(status)) + ")";
+  return "exited with status " + std::to_string(WEXITSTATUS(status));
+}
+
+}  // namespace scoria::frontend

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+
+namespace scoria::frontend {
+
+/// A scoria-clc process, whose standard input is the other end of `socket()`. It leaves when that closes, and
+/// so when its parent dies.
+class Helper {
+ public:
+  /// Throws std::system_error when the process cannot be started.
+  Helper();
+  /// Ends and reaps the process. In the child of a fork it only closes the socket.
+  ~Helper();
+  Helper(const Helper&) = delete;
+  Helper& operator=(const Helper&) = delete;
+
+  int socket() const { return socket_; }
+
+  /// For a helper that has hung up: reaps it, and says how it ended.
+  std::string awaitEnd();
+
+ private:
+  int socket_ = -1;
+  pid_t process_ = 0;
+  pid_t parent_;
+};
+
+}  // namespace scoria::frontend

@@ -1,0 +1,69 @@
+#include "translator/frontend/language.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <span>
+
+namespace scoria::frontend {
+namespace {
+
+using translator::Feature;
+
+struct Row {
+  std::string_view name;
+  std::optional<Feature> needs;
+};
+
+constexpr Row extensions[] = {
+    {"cl_khr_byte_addressable_store"},
+    {"cl_khr_global_int32_base_atomics"},
+    {"cl_khr_global_int32_extended_atomics"},
+    {"cl_khr_local_int32_base_atomics"},
+    {"cl_khr_local_int32_extended_atomics"},
+    {"cl_khr_int64_base_atomics", Feature::Int64Atomics},
+    {"cl_khr_int64_extended_atomics", Feature::Int64Atomics},
+    {"cl_khr_fp16", Feature::Float16},
+    {"cl_khr_fp64", Feature::Float64},
+};
+
+constexpr Row features[] = {
+    {"__opencl_c_int64"},
+    {"__opencl_c_fp64", Feature::Float64},
+    {"__opencl_c_generic_address_space"},
+    {"__opencl_c_program_scope_global_variables"},
+    {"__opencl_c_atomic_order_acq_rel"},
+    {"__opencl_c_atomic_order_seq_cst"},
+    {"__opencl_c_atomic_scope_device"},
+    {"__opencl_c_work_group_collective_functions"},
+    {"__opencl_c_subgroups", Feature::Subgroups},
+};
+
+bool isPresent(const Row& row, const translator::Target& target) {
+  return !row.needs || target.has(*row.needs);
+}
+
+std::vector<LanguageItem> present(std::span<const Row> rows, const translator::Target& target,
+                                  uint32_t major) {
+  std::vector<LanguageItem> items;
+  for (const Row& row : rows) {
+    if (isPresent(row, target)) items.push_back({row.name, major});
+  }
+  return items;
+}
+
+}  // namespace
+
+std::vector<LanguageItem> languageExtensions(const translator::Target& target) {
+  return present(extensions, target, 1);
+}
+
+std::vector<LanguageItem> languageFeatures(const translator::Target& target) {
+  return present(features, target, 3);
+}
+
+bool languageHas(const translator::Target& target, std::string_view name) {
+  const auto matches = [&](const Row& row) { return row.name == name && isPresent(row, target); };
+  return std::ranges::any_of(extensions, matches) || std::ranges::any_of(features, matches);
+}
+
+}  // namespace scoria::frontend
