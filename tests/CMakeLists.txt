@@ -1,0 +1,65 @@
+find_package(GTest REQUIRED)
+
+# As deep in the build folder as bin/ and lib/, so that a test finds the other parts as they find each other.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+
+# scoria_test_program(NAME SOURCES file... [LINKS target...]): unoptimised, since compiling dominates its cost.
+function(scoria_test_program name)
+  cmake_parse_arguments(arg "" "" "SOURCES;LINKS" ${ARGN})
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE scoria_settings ${arg_LINKS})
+  target_compile_options(${name} PRIVATE -O0)
+  target_compile_definitions(${name} PRIVATE SCORIA_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                             SCORIA_BINARY_DIR="${PROJECT_BINARY_DIR}")
+endfunction()
+
+# scoria_device_test(NAME COMMAND...): a test that runs on Scoria under the validation layer.
+function(scoria_device_test name)
+  add_test(NAME ${name} COMMAND "${PROJECT_BINARY_DIR}/tests/validated" ${ARGN})
+  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED validation TIMEOUT 300)
+endfunction()
+
+# The static libraries declared in a folder and below it.
+function(scoria_libraries_in folder result)
+  get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL "STATIC_LIBRARY")
+      list(APPEND ${result} ${target})
+    endif()
+  endforeach()
+  get_directory_property(children DIRECTORY "${folder}" SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    scoria_libraries_in("${child}" ${result})
+  endforeach()
+  set(${result} ${${result}} PARENT_SCOPE)
+endfunction()
+scoria_libraries_in("${PROJECT_SOURCE_DIR}" product_libraries)
+list(REMOVE_ITEM product_libraries scoria_clc) # LLVM stays in the helper process.
+
+add_subdirectory(support)
+
+# Each file is one program: unit/x_test.cpp is unit-x, and its test is unit.x.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" unit/*.cpp vulkan/*.cpp api/*.cpp)
+foreach(source IN LISTS sources)
+  string(REGEX REPLACE "(_test)?\\.cpp$" "" stem ${source})
+  string(REPLACE "/" "-" program ${stem})
+  string(REPLACE "/" "." test ${stem})
+  if(source MATCHES "^api/")
+    set(libraries scoria_test_support)
+  else()
+    set(libraries ${product_libraries})
+  endif()
+  scoria_test_program(${program} SOURCES ${source} LINKS ${libraries} GTest::gmock GTest::gtest_main)
+  if(source MATCHES "^unit/")
+    add_test(NAME ${test} COMMAND ${program})
+  else()
+    scoria_device_test(${test} $<TARGET_FILE:${program}>)
+  endif()
+endforeach()
+
+foreach(part passes kernels cli bench)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
+    add_subdirectory(${part})
+  endif()
+endforeach()
