@@ -1,0 +1,32 @@
+# The driver. Includes point one way: api -> core -> vulkan -> base.
+
+find_package(Threads REQUIRED)
+
+scoria_library(scoria_base SOURCES base/*.cpp LINKS Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_definitions(scoria_base PUBLIC FMT_HEADER_ONLY SCORIA_VERSION="${PROJECT_VERSION}")
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/vulkan/CMakeLists.txt")
+  add_subdirectory(vulkan)
+endif()
+
+scoria_library(scoria_core SOURCES core/*.cpp LINKS scoria_base $<TARGET_NAME_IF_EXISTS:scoria_vulkan>
+               $<TARGET_NAME_IF_EXISTS:scoria_translator> scoria_frontend)
+
+file(GLOB entry_points CONFIGURE_DEPENDS api/*.cpp)
+add_library(scoria_icd MODULE ${entry_points})
+set_target_properties(scoria_icd PROPERTIES OUTPUT_NAME scoria LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+target_link_libraries(scoria_icd PRIVATE scoria_core)
+# Symbolic: the loader exports the same names. No delete: the driver's threads outlive a dlclose.
+target_link_options(scoria_icd PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
+                    LINKER:-Bsymbolic LINKER:-z,nodelete LINKER:--build-id=sha1)
+
+file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/scoria.icd" CONTENT "$<TARGET_FILE:scoria_icd>\n")
+
+install(TARGETS scoria_icd LIBRARY DESTINATION lib)
+install(CODE [[file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/scoria.icd" "${CMAKE_INSTALL_PREFIX}/lib/libscoria.so\n")
+  if(CMAKE_INSTALL_PREFIX MATCHES "^/usr(/local)?/?$")
+    set(vendors /etc/OpenCL/vendors)
+  else()
+    set(vendors "${CMAKE_INSTALL_PREFIX}/etc/OpenCL/vendors")
+  endif()
+  file(INSTALL "${CMAKE_CURRENT_BINARY_DIR}/scoria.icd" DESTINATION "${vendors}")]])

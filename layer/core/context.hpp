@@ -1,0 +1,53 @@
+#pragma once
+
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "layer/core/device.hpp"
+#include "layer/core/object.hpp"
+
+namespace scoria::core {
+
+class Context final : public ApiObject<cl_context, ObjectKind::Context> {
+ public:
+  struct ErrorCallback {
+    void(CL_CALLBACK* function)(const char*, const void*, size_t, void*) = nullptr;
+    void* userData = nullptr;
+  };
+  struct DestructorCallback {
+    void(CL_CALLBACK* function)(cl_context, void*);
+    void* userData;
+  };
+
+  /// Opens the devices, which are distinct.
+  Context(std::vector<Device*> devices, std::vector<cl_context_properties> properties,
+          ErrorCallback callback);
+  ~Context() override;
+
+  std::span<Device* const> devices() const { return devices_; }
+  bool contains(const Device& device) const { return indexOf(device) < devices_.size(); }
+  /// The device's position in `devices()`, or their number if it is not among them.
+  size_t indexOf(const Device& device) const {
+    size_t index = 0;
+    while (index < devices_.size() && devices_[index] != &device) ++index;
+    return index;
+  }
+  /// As the application gave them, with the terminator; empty if it gave none.
+  std::span<const cl_context_properties> properties() const { return properties_; }
+
+  /// Tells the application's callback, if there is one, of an error.
+  void notify(const char* message) const;
+  void addDestructorCallback(DestructorCallback callback);
+
+  Context* owningContext() override { return this; }
+
+ private:
+  const std::vector<Device*> devices_;
+  const std::vector<cl_context_properties> properties_;
+  const ErrorCallback errorCallback_;
+  std::mutex mutex_;
+  std::vector<DestructorCallback> destructorCallbacks_;
+};
+
+}  // namespace scoria::core
