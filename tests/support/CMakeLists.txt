@@ -1,4 +1,4 @@
-scoria_library(scoria_test_support SOURCES session.cpp LINKS OpenCL)
+scoria_library(scoria_test_support SOURCES process.cpp session.cpp LINKS OpenCL)
 
 configure_file(validated.in "${PROJECT_BINARY_DIR}/tests/validated" @ONLY)
 
