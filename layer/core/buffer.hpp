@@ -1,0 +1,67 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "layer/core/memory.hpp"
+
+namespace scoria::vulkan {
+class Buffer;
+}
+
+namespace scoria::core {
+
+/// A buffer or a sub-buffer.
+class Buffer final : public Memory {
+ public:
+  /// A range that the application has mapped.
+  struct Mapping {
+    std::byte* pointer = nullptr;
+    size_t offset = 0;
+    size_t size = 0;
+    cl_map_flags flags = 0;
+    std::shared_ptr<vulkan::Buffer> pinned;  ///< Owns `pointer`, where it was allocated for the mapping.
+  };
+
+  /// `content` may be null.
+  Buffer(Context& context, Description description, const void* content);
+  Buffer(Buffer& parent, cl_mem_flags flags, size_t origin, size_t size);
+  ~Buffer() override;
+
+  static bool isValid(cl_mem handle) {
+    return Memory::isValid(handle) && static_cast<Memory*>(handle)->type() == CL_MEM_OBJECT_BUFFER;
+  }
+
+  /// Where kernels on a device of the context find the first byte. It never changes.
+  uint64_t address(Device& device);
+
+  vulkan::Use acquire(Device& device, vulkan::Access access) override;
+  /// As `acquire`, giving the storage: this buffer's bytes start at `origin()` in it.
+  vulkan::Buffer& storageFor(Device& device, vulkan::Access access);
+  /// The next command will not need the present content.
+  void discardContent();
+
+  /// Chooses the host memory for a mapping. The commands that map and unmap copy the content.
+  Mapping addMapping(Device& device, size_t offset, size_t size, cl_map_flags flags);
+  std::optional<Mapping> removeMapping(const void* pointer);
+  cl_uint mapCount() const override;
+
+ private:
+  /// The content on one device of the context.
+  struct Replica {
+    std::shared_ptr<vulkan::Buffer> storage;
+    bool current = false;
+  };
+
+  Buffer& root() { return parent() ? static_cast<Buffer&>(*parent()) : *this; }
+  Replica& replicaOn(Device& device);
+  void refresh(Device& device, Replica& replica);
+
+  mutable std::mutex mutex_;
+  std::vector<Replica> replicas_;  ///< By device; empty in a sub-buffer. The first always has storage.
+  std::shared_ptr<vulkan::Buffer>
+      pinned_;  ///< What every mapping of a CL_MEM_ALLOC_HOST_PTR buffer points into.
+  std::vector<Mapping> mappings_;
+};
+
+}  // namespace scoria::core

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <mutex>
+#include <vector>
+
+#include "layer/core/context.hpp"
+#include "layer/vulkan/hazards.hpp"
+
+namespace scoria::core {
+
+/// What every kind of cl_mem has.
+class Memory : public ApiObject<cl_mem, ObjectKind::Memory> {
+ public:
+  struct Description {
+    cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
+    cl_mem_flags flags = 0;
+    size_t size = 0;
+    void* hostPointer = nullptr;                ///< Only with CL_MEM_USE_HOST_PTR.
+    std::vector<cl_mem_properties> properties;  ///< As given, with the terminator.
+  };
+  struct DestructorCallback {
+    void(CL_CALLBACK* function)(cl_mem, void*);
+    void* userData;
+  };
+
+  Context& context() const { return *context_; }
+  Context* owningContext() override { return context_.get(); }
+
+  cl_mem_object_type type() const { return description_.type; }
+  cl_mem_flags flags() const { return description_.flags; }
+  size_t size() const { return description_.size; }
+  void* hostPointer() const { return description_.hostPointer; }
+  std::span<const cl_mem_properties> properties() const { return description_.properties; }
+
+  /// The object that this one is a view of, if any, and where in it the view starts.
+  Memory* parent() const { return parent_.get(); }
+  size_t origin() const { return origin_; }
+
+  /// Whether the two share any byte.
+  bool overlaps(const Memory& other) const {
+    return &root() == &other.root() && origin_ < other.origin_ + other.size() &&
+           other.origin_ < origin_ + size();
+  }
+
+  /// Brings the content to a device for a command that is about to be recorded there, and tells what that
+  /// command will touch. Only from a command that a Queue is running.
+  virtual vulkan::Use acquire(Device& device, vulkan::Access access) = 0;
+
+  virtual cl_uint mapCount() const = 0;
+
+  void addDestructorCallback(DestructorCallback callback);
+
+ protected:
+  Memory(Context& context, Description description, Memory* parent = nullptr, size_t origin = 0);
+  ~Memory() override;
+
+  bool hasDestructorCallbacks() const { return !destructorCallbacks_.empty(); }
+
+ private:
+  const Memory& root() const { return parent_ ? *parent_ : *this; }
+
+  const Ref<Context> context_;
+  const Ref<Memory> parent_;
+  const size_t origin_;
+  const Description description_;
+  std::mutex callbackMutex_;
+  std::vector<DestructorCallback> destructorCallbacks_;
+};
+
+}  // namespace scoria::core

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "layer/core/event.hpp"
+#include "layer/core/memory.hpp"
+#include "layer/core/worker.hpp"
+#include "layer/vulkan/pipeline.hpp"
+
+namespace scoria::vulkan {
+class Buffer;
+}
+
+namespace scoria::core {
+
+/// What every clEnqueue* call says about its command.
+struct Request {
+  cl_command_type type = 0;
+  WaitList waits;
+  cl_event* event = nullptr;  ///< Where the application wants the command's event, if it does.
+  bool blocking = false;
+};
+
+struct MemoryUse {
+  Memory* memory = nullptr;
+  vulkan::Access access;
+};
+
+struct BufferUse {
+  vulkan::Buffer* buffer = nullptr;
+  vulkan::Access access;
+};
+
+/// A kernel launch. It only borrows: the queue copies or holds whatever it needs after the call.
+struct Launch {
+  /// They may run in any order and at once. With none, the launch is a marker.
+  std::span<const vulkan::Dispatch> dispatches;
+  std::span<const MemoryUse> memory;
+  std::span<const BufferUse> buffers;  ///< The driver's own: program data, tables, printf.
+  vulkan::Access untracked;            ///< What it may do to any memory at all.
+  /// Runs on the host, on any thread, after the kernel and before its event completes. It sees what the
+  /// kernel wrote to Host buffers once it has invalidated them. It must not wait, enqueue or throw.
+  std::function<void()> onComplete;
+};
+
+/// A command queue. A command whose turn has come is recorded into its device's stream at once, on the
+/// caller's thread. One that waits for a user event or another device is recorded later, by the queue's
+/// worker.
+class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
+ public:
+  /// `propertyList` is as the application gave it, with the terminator; empty if it gave none.
+  Queue(Context& context, Device& device, cl_command_queue_properties properties,
+        std::vector<cl_queue_properties> propertyList);
+
+  Context& context() const { return *context_; }
+  Context* owningContext() override { return context_.get(); }
+  Device& device() const { return device_; }
+  cl_command_queue_properties properties() const { return properties_; }
+  std::span<const cl_queue_properties> propertyList() const { return propertyList_; }
+
+  void launch(const Request& request, const Launch& launch);
+
+  /// What a command tells its queue once it has been recorded.
+  struct Recorded {
+    vulkan::Ticket ticket = 0;  ///< When it completes; zero if it left nothing for the device to do.
+    /// Whether the application cannot tell that it has not completed, so that a blocking call may return.
+    bool seemsComplete = false;
+  };
+  /// Records a command. It owns what it needs, and may wait for the device but for nothing else.
+  using Command = std::function<Recorded()>;
+
+  void enqueue(const Request& request, Command command);
+  /// The same, for a command that keeps a thread busy for long: the caller's only if the call is blocking.
+  void enqueueLengthy(const Request& request, Command command);
+
+  /// A marker or a barrier, as the request's type says. With no wait list, it follows every earlier command.
+  void synchronize(const Request& request);
+
+  void flush();
+  void finish();
+
+ private:
+  struct Deferred;
+  struct Ordering {
+    bool followsAll = false;
+    bool precedesAll = false;
+    bool lengthy = false;
+  };
+
+  template <class Record, class Keep>
+  void submit(const Request& request, Ordering ordering, Record&& record, Keep&& keep);
+  template <class Record>
+  Recorded run(Record&& record, vulkan::Ticket after, Event* event);
+
+  bool mayRunNow(WaitList waits, Ordering ordering);
+  void defer(Event& event, WaitList waits, Ordering ordering, Command command);
+  void runDeferred(Deferred& deferred);
+  Recorded record(const Launch& launch);
+
+  const Ref<Context> context_;
+  Device& device_;
+  const cl_command_queue_properties properties_;
+  const std::vector<cl_queue_properties> propertyList_;
+
+  std::mutex mutex_;
+  vulkan::Ticket last_ = 0;            ///< When every recorded command has completed.
+  vulkan::Ticket lastNoticeable_ = 0;  ///< When every recorded command seems to have.
+  vulkan::Ticket floor_ = 0;           ///< No later command completes before this.
+  Ref<Event> gate_;                    ///< The last deferred command that all later ones follow.
+  std::vector<Ref<Event>> sinceGate_;  ///< The deferred commands after it.
+  std::atomic<size_t> deferredCount_ = 0;
+  std::vector<vulkan::Use> uses_;  ///< Of the launch being recorded.
+  Worker worker_;
+};
+
+}  // namespace scoria::core

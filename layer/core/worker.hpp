@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+namespace scoria::core {
+
+/// Runs tasks in order, on a thread that exists only while there have lately been any. A task may destroy its
+/// worker, and must not throw.
+class Worker {
+ public:
+  Worker();
+
+  void post(std::function<void()> task) const;
+  /// Returns once no task is left; at once, if a task calls it.
+  void drain() const;
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace scoria::core

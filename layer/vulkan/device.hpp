@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <span>
+
+#include "layer/vulkan/buffer.hpp"
+#include "layer/vulkan/physical_device.hpp"
+
+namespace scoria::vulkan {
+
+class BufferPool;
+class Stream;
+class Transfers;
+
+/// An open Vulkan device, safe from any thread. Failures are thrown as scoria::Error.
+class Device {
+ public:
+  /// Opens a usable device on first use. It stays open as long as the process lasts.
+  static Device& open(const PhysicalDevice& physical);
+
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+
+  const PhysicalDevice& physical() const { return physical_; }
+
+  /// The physical device's target, with the features that must be tried. The first call tries them, unless
+  /// the disk cache has the answers.
+  const translator::Target& target();
+
+  /// A buffer of at least `size` bytes, with undefined content. No command is using one that is mapped for
+  /// the host (Host or Shared).
+  std::shared_ptr<Buffer> createBuffer(uint64_t size, Placement placement = Placement::Device);
+
+  /// A Device buffer that starts with `content`, followed by zeros, for every command recorded from now on.
+  std::shared_ptr<Buffer> createBuffer(uint64_t size, std::span<const uint8_t> content);
+
+  Stream& stream() const { return *stream_; }
+  Transfers& transfers() const { return *transfers_; }
+  BufferPool& bufferPool() const { return *bufferPool_; }
+
+  VkDevice handle() const { return handle_; }
+  const VolkDeviceTable& calls() const { return calls_; }
+  VkPipelineLayout pipelineLayout() const { return pipelineLayout_; }
+
+ private:
+  explicit Device(const PhysicalDevice& physical);
+  ~Device();
+
+  const PhysicalDevice& physical_;
+  VkDevice handle_ = VK_NULL_HANDLE;
+  VolkDeviceTable calls_{};
+  VkPipelineLayout pipelineLayout_ = VK_NULL_HANDLE;
+  std::unique_ptr<BufferPool> bufferPool_;
+  std::unique_ptr<Stream> stream_;
+  std::unique_ptr<Transfers> transfers_;
+  std::once_flag probed_;
+  translator::Target target_;
+};
+
+}  // namespace scoria::vulkan
