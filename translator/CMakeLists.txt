@@ -1,3 +1,3 @@
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/frontend/CMakeLists.txt")
-  add_subdirectory(frontend)
-endif()
+scoria_library(scoria_ir SOURCES ir/*.cpp)
+scoria_library(scoria_translator SOURCES *.cpp reader/*.cpp passes/*.cpp passes/*/*.cpp writer/*.cpp LINKS scoria_ir)
+add_subdirectory(frontend)
