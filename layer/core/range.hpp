@@ -3,6 +3,7 @@
 // The geometry of a launch: the choice of a group size, and the dispatches that cover a range.
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 
 namespace scoria::core {
