@@ -10,4 +10,12 @@ namespace scoria::translator {
 /// too. Needs OpenCL and Printf instructions to have been lowered.
 void splitWideVectors(Translation& translation);
 
+/// Rewrites the integer operations that Vulkan leaves undefined or has for 32 bits only: the remainder of
+/// negative numbers, counting and reversing bits, and the high half of a narrow product.
+void legalizeIntegers(Translation& translation);
+
+/// Turns a multiplication and the addition that alone uses it into an fma, where both allow contraction and
+/// the device fuses. The writer forbids the driver to do so, since that would allow it to reassociate too.
+void fuseMultiplyAdds(Translation& translation);
+
 }  // namespace scoria::translator
