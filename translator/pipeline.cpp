@@ -2,6 +2,7 @@
 
 #include "translator/ir/verifier.hpp"
 #include "translator/passes/legalize/legalize.hpp"
+#include "translator/writer/writer.hpp"
 
 namespace scoria::translator {
 namespace {
@@ -21,6 +22,8 @@ constexpr Pass pipeline[] = {
     // Memory.
 
     // What the device lacks.
+    PASS(legalizeIntegers),
+    PASS(fuseMultiplyAdds),
 
     // Parameter layout.
 
@@ -42,7 +45,7 @@ Shader runPipeline(Translation& translation) {
     }
 #endif
   }
-  return {{}, std::move(translation.reflection)};
+  return {writeShader(translation), std::move(translation.reflection)};
 }
 
 }  // namespace scoria::translator
