@@ -1,0 +1,143 @@
+#include "translator/frontend/clc/optimize.hpp"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TargetTransformInfoImpl.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Passes/PassBuilder.h>
+
+#include "translator/frontend/clc/address_space.hpp"
+#include "translator/frontend/clc/builtins.hpp"
+#include "translator/frontend/clc/legalize.hpp"
+#include "translator/frontend/clc/operation.hpp"
+
+namespace scoria::clc {
+namespace {
+
+constexpr char leastPasses[] = "globaldce,always-inline,function(sroa,instsimplify,simplifycfg),globaldce";
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+#define UNROLL "loop(indvars,loop-deletion,loop-unroll-full),sroa"
+
+// Absent on purpose: whatever copies or merges control flow across a divergent branch (jump threading,
+// unswitching, sinking), makes library calls or tables (loop idioms, switch lookup), or vectorises.
+constexpr char allPasses[] =
+    "globaldce,always-inline,function(lower-expect,sroa,early-cse,simplifycfg),globaldce,"
+    "cgscc(inline,function(sroa,early-cse,instsimplify,simplifycfg),function-attrs),globaldce,"
+    "function(infer-address-spaces," COMBINE ",simplifycfg,loop-mssa(loop-rotate,licm)," UNROLL
+    // Counts that were kept in private arrays are constant only now.
+    ",early-cse," UNROLL ",infer-address-spaces,early-cse<memssa>," COMBINE
+    ",dse,adce,simplifycfg),globaldce";
+
+bool isPrivate(const llvm::Value* pointer) {
+  return pointer->getType()->isPointerTy() && llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(pointer));
+}
+
+bool indexesPrivateArray(const llvm::Loop& loop) {
+  return llvm::any_of(loop.blocks(), [&](const llvm::BasicBlock* block) {
+    return llvm::any_of(*block, [&](const llvm::Instruction& instruction) {
+      return llvm::isa<llvm::GetElementPtrInst>(instruction) && isPrivate(&instruction) &&
+             !loop.hasLoopInvariantOperands(&instruction);
+    });
+  });
+}
+
+/// A private array stays in registers only when every index is constant, which is worth a great deal of code.
+class GpuCosts final : public llvm::TargetTransformInfoImplCRTPBase<GpuCosts> {
+ public:
+  explicit GpuCosts(const llvm::DataLayout& layout) : TargetTransformInfoImplCRTPBase(layout) {}
+
+  bool hasBranchDivergence(const llvm::Function*) const override { return true; }
+  unsigned getFlatAddressSpace() const override { return genericSpace; }
+  bool areInlineCompatible(const llvm::Function*, const llvm::Function*) const override { return true; }
+  bool isLoweredToCall(const llvm::Function* function) const override { return !function->isDeclaration(); }
+  unsigned getInliningThresholdMultiplier() const override { return 10; }
+
+  unsigned adjustInliningThreshold(const llvm::CallBase* call) const override {
+    return llvm::any_of(call->args(), [](const llvm::Use& argument) { return isPrivate(argument); }) ? 2000
+                                                                                                     : 0;
+  }
+
+  void getUnrollingPreferences(llvm::Loop* loop, llvm::ScalarEvolution&,
+                               TTI::UnrollingPreferences& preferences,
+                               llvm::OptimizationRemarkEmitter*) const override {
+    const bool freesArray = indexesPrivateArray(*loop);
+    preferences.Threshold = freesArray ? 8000 : 400;
+    preferences.UpperBound = freesArray;
+    preferences.MaxUpperBound = 32;
+  }
+
+  void getPeelingPreferences(llvm::Loop*, llvm::ScalarEvolution&,
+                             TTI::PeelingPreferences& preferences) const override {
+    preferences.AllowPeeling = false;
+  }
+};
+
+void runPasses(llvm::Module& module, const char* list) {
+  llvm::TargetLibraryInfoImpl library(module.getTargetTriple());
+  library.disableAllFunctions();
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager callGraph;
+  llvm::ModuleAnalysisManager modules;
+  functions.registerPass([&] { return llvm::TargetLibraryAnalysis(library); });
+  functions.registerPass([] {
+    return llvm::TargetIRAnalysis([](const llvm::Function& function) {
+      return llvm::TargetTransformInfo(std::make_unique<GpuCosts>(function.getDataLayout()));
+    });
+  });
+  llvm::PassBuilder builder;
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(callGraph);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, callGraph, modules);
+  llvm::ModulePassManager passes;
+  llvm::cantFail(builder.parsePassPipeline(passes, list));
+  passes.run(module, modules);
+}
+
+/// To LLVM nothing else can change what a restrict pointer points to, not even at a barrier or an atomic.
+void forgetRestrict(llvm::Function& function) {
+  for (llvm::Argument& argument : function.args()) {
+    if (argument.getType()->isPointerTy() && argument.getType()->getPointerAddressSpace() != privateSpace) {
+      argument.removeAttr(llvm::Attribute::NoAlias);
+    }
+  }
+}
+
+void requireInlining(llvm::Function& function) {
+  function.removeFnAttr(llvm::Attribute::OptimizeNone);
+  function.removeFnAttr(llvm::Attribute::NoInline);
+  function.addFnAttr(llvm::Attribute::AlwaysInline);
+}
+
+}  // namespace
+
+void internalize(llvm::Module& module) {
+  for (llvm::GlobalObject& object : module.global_objects()) {
+    const auto* function = llvm::dyn_cast<llvm::Function>(&object);
+    const bool isKernel = function != nullptr && function->getCallingConv() == llvm::CallingConv::SPIR_KERNEL;
+    if (!isKernel && !object.isDeclaration() && !object.hasAppendingLinkage()) {
+      object.setLinkage(llvm::GlobalValue::InternalLinkage);
+      object.setComdat(nullptr);
+    }
+  }
+}
+
+void optimize(llvm::Module& module, bool fully) {
+  // With 32 bits as the one native width, LLVM narrows arithmetic to it and no further.
+  module.setDataLayout(module.getDataLayoutStr() + "-n32");
+  lowerBuiltins(module);
+  const bool synchronizes = llvm::any_of(module, ordersMemory);
+  for (llvm::Function& function : module) {
+    // C99 promises an `inline` function a definition elsewhere; OpenCL programs have none.
+    if (function.hasAvailableExternallyLinkage()) function.setLinkage(llvm::GlobalValue::InternalLinkage);
+    if (function.isDeclaration()) continue;
+    if (synchronizes) forgetRestrict(function);
+    if (!llvm::all_of(function.getFunctionType()->subtypes(), isLegal)) requireInlining(function);
+  }
+  runPasses(module, fully ? allPasses : leastPasses);
+}
+
+}  // namespace scoria::clc

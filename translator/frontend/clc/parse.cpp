@@ -1,0 +1,123 @@
+#include "translator/frontend/clc/parse.hpp"
+
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Preprocessor.h>
+
+#include "translator/frontend/clc/source_files.hpp"
+#include "translator/frontend/clc/write_spirv.hpp"
+#include "translator/frontend/language.hpp"
+
+namespace scoria::clc {
+namespace {
+
+std::vector<std::string> commandLine(const frontend::Request& request) {
+  std::string extensions = "-cl-ext=-all";
+  for (const auto& items :
+       {frontend::languageExtensions(request.target), frontend::languageFeatures(request.target)}) {
+    for (const frontend::LanguageItem& item : items) extensions.append(",+").append(item.name);
+  }
+  std::vector<std::string> words = {
+      "-triple", "spir64-unknown-unknown", "-x", "cl", "-cl-std=CL1.2", extensions,
+      "-D__OPENCL_VERSION__=300", "-fdeclare-opencl-builtins", "-finclude-default-header", "-nostdsysteminc",
+      "-nobuiltininc", "-internal-isystem", baseHeaderFolder, "-cl-kernel-arg-info", "-ferror-limit", "50",
+      // Unless it expects to optimise, clang leaves out the bodies of `inline` functions.
+      "-O1", "-disable-lifetime-markers", "-discard-value-names",
+      // Kernels pun types, and spin on other work-items' stores.
+      "-relaxed-aliasing", "-fno-finite-loops"};
+  if (!frontend::languageHas(request.target, "__opencl_c_images")) words.emplace_back("-U__IMAGE_SUPPORT__");
+  if (!llvm::is_contained(request.arguments, "-Werror")) {
+    // Other OpenCL compilers accept these, so programs have them.
+    words.insert(words.end(), {"-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
+                               "-Wno-error=implicit-int"});
+  }
+  // Embedded headers lie in the current directory, and come before those of -I.
+  if (!request.headers.empty()) words.emplace_back("-I.");
+  words.insert(words.end(), request.arguments.begin(), request.arguments.end());
+  words.emplace_back("-I.");
+  return words;
+}
+
+class ClockWatcher : public clang::PPCallbacks {
+ public:
+  explicit ClockWatcher(bool& readsClock) : readsClock_(readsClock) {}
+
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition&, clang::SourceRange,
+                    const clang::MacroArgs*) override {
+    const clang::IdentifierInfo* macro = name.getIdentifierInfo();
+    readsClock_ |= macro->isStr("__DATE__") || macro->isStr("__TIME__") || macro->isStr("__TIMESTAMP__");
+  }
+
+ private:
+  bool& readsClock_;
+};
+
+bool turnsContractionOff(const clang::Token& token) {
+  return token.is(clang::tok::annot_pragma_fp_contract) &&
+         reinterpret_cast<uintptr_t>(token.getAnnotationValue()) == clang::tok::OOS_OFF;
+}
+
+class GenerateModule : public clang::ASTFrontendAction {
+ public:
+  GenerateModule(Parsed& parsed, llvm::LLVMContext& context) : parsed_(parsed), context_(context) {}
+
+ private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef path) override {
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<ClockWatcher>(parsed_.readsClock));
+    compiler.getPreprocessor().setTokenWatcher(
+        [this](const clang::Token& token) { contractionOff_ |= turnsContractionOff(token); });
+    std::unique_ptr<clang::CodeGenerator> generator(clang::CreateLLVMCodeGen(
+        compiler.getDiagnostics(), path, compiler.getVirtualFileSystemPtr(), compiler.getHeaderSearchOpts(),
+        compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), context_));
+    generator_ = generator.get();
+    return generator;
+  }
+
+  void EndSourceFileAction() override {
+    if (getCompilerInstance().getDiagnostics().hasErrorOccurred()) return;
+    parsed_.module = std::unique_ptr<llvm::Module>(generator_->ReleaseModule());
+    if (contractionOff_) parsed_.module->addModuleFlag(llvm::Module::Max, contractionOffFlag, 1);
+  }
+
+  Parsed& parsed_;
+  llvm::LLVMContext& context_;
+  clang::CodeGenerator* generator_ = nullptr;
+  bool contractionOff_ = false;
+};
+
+void runClang(const frontend::Job& job, llvm::LLVMContext& context, Parsed& parsed) {
+  llvm::raw_string_ostream log(parsed.log);
+  clang::DiagnosticOptions diagnosticOptions;
+  clang::TextDiagnosticPrinter printer(log, diagnosticOptions);
+  clang::DiagnosticsEngine argumentDiagnostics(clang::DiagnosticIDs::create(), diagnosticOptions, &printer,
+                                               false);
+
+  const std::vector<std::string> words = commandLine(job.request);
+  std::vector<const char*> arguments;
+  for (const std::string& word : words) arguments.push_back(word.c_str());
+  clang::CompilerInstance compiler;
+  if (!clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments, argumentDiagnostics))
+    return;
+  auto& inputs = compiler.getFrontendOpts().Inputs;
+  inputs = {clang::FrontendInputFile(job.request.path, inputs.front().getKind())};
+
+  compiler.setVirtualFileSystem(sourceFiles(job, parsed.dependencies));
+  compiler.createDiagnostics(&printer, false);
+  compiler.setVerboseOutputStream(log);
+  context.setDiscardValueNames(true);
+  GenerateModule action(parsed, context);
+  compiler.ExecuteAction(action);
+}
+
+}  // namespace
+
+Parsed parse(const frontend::Job& job, llvm::LLVMContext& context) {
+  Parsed parsed;
+  runClang(job, context, parsed);
+  return parsed;
+}
+
+}  // namespace scoria::clc

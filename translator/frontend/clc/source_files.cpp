@@ -1,0 +1,105 @@
+#include "translator/frontend/clc/source_files.hpp"
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+namespace scoria::clc {
+namespace {
+
+using frontend::Dependency;
+namespace vfs = llvm::vfs;
+
+#pragma clang diagnostic ignored "-Wc23-extensions"
+constexpr char baseHeader[] = {
+#embed SCORIA_OPENCL_BASE_HEADER suffix(, 0)
+};
+
+constexpr uint64_t largestFile = 256 << 20;
+
+/// A file as it was when its hash was taken.
+class Snapshot : public vfs::File {
+ public:
+  Snapshot(vfs::Status status, const llvm::MemoryBuffer& bytes) : status_(std::move(status)), bytes_(bytes) {}
+
+  llvm::ErrorOr<vfs::Status> status() override { return status_; }
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine&, int64_t, bool,
+                                                               bool) override {
+    return llvm::MemoryBuffer::getMemBuffer(bytes_.getMemBufferRef());
+  }
+  std::error_code close() override { return {}; }
+
+ private:
+  vfs::Status status_;
+  const llvm::MemoryBuffer& bytes_;
+};
+
+/// Looks at each path once, and records what it saw.
+class RecordingDisk : public vfs::ProxyFileSystem {
+ public:
+  explicit RecordingDisk(std::vector<Dependency>& dependencies)
+      : ProxyFileSystem(vfs::createPhysicalFileSystem()), dependencies_(dependencies) {}
+
+  llvm::ErrorOr<vfs::Status> status(const llvm::Twine& path) override { return look(path.str()).status; }
+  bool exists(const llvm::Twine& path) override { return static_cast<bool>(status(path)); }
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine& path) override {
+    const Entry& entry = look(path.str());
+    if (!entry.status) return entry.status.getError();
+    if (!entry.bytes) return std::make_error_code(std::errc::is_a_directory);
+    return std::unique_ptr<vfs::File>(std::make_unique<Snapshot>(*entry.status, *entry.bytes));
+  }
+
+ private:
+  struct Entry {
+    llvm::ErrorOr<vfs::Status> status;
+    std::unique_ptr<llvm::MemoryBuffer> bytes;
+  };
+
+  /// Devices and pipes are refused: reading one might never end.
+  Entry read(const std::string& path) {
+    llvm::ErrorOr<vfs::Status> status = getUnderlyingFS().status(path);
+    if (!status || status->isDirectory()) return {status};
+    if (!status->isRegularFile()) return {std::make_error_code(std::errc::not_supported)};
+    if (status->getSize() > largestFile) return {std::make_error_code(std::errc::file_too_large)};
+    auto bytes = getUnderlyingFS().getBufferForFile(path, -1, true, /*IsVolatile=*/true);
+    if (!bytes) return {bytes.getError()};
+    return {vfs::Status::copyWithNewSize(*status, (*bytes)->getBufferSize()), std::move(*bytes)};
+  }
+
+  const Entry& look(const std::string& path) {
+    if (const auto found = entries_.find(path); found != entries_.end()) return found->second;
+    const Entry& entry = entries_.try_emplace(path, read(path)).first->second;
+    if (entry.bytes) {
+      dependencies_.push_back(
+          {path, Dependency::Kind::File, frontend::hashContent(entry.bytes->getBuffer())});
+    } else {
+      dependencies_.push_back({path, entry.status ? Dependency::Kind::Directory : Dependency::Kind::Missing});
+    }
+    return entry;
+  }
+
+  std::vector<Dependency>& dependencies_;
+  llvm::StringMap<Entry> entries_;
+};
+
+}  // namespace
+
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> sourceFiles(const frontend::Job& job,
+                                                      std::vector<Dependency>& dependencies) {
+  auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(new RecordingDisk(dependencies));
+  auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  files->pushOverlay(memory);
+  if (job.directory.empty() || files->setCurrentWorkingDirectory(job.directory)) {
+    files->setCurrentWorkingDirectory(baseHeaderFolder);
+    memory->setCurrentWorkingDirectory(baseHeaderFolder);
+  }
+  const auto add = [&](const std::string& path, llvm::StringRef text) {
+    memory->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text, path));
+  };
+  add(std::string(baseHeaderFolder) + "/opencl-c-base.h", {baseHeader, sizeof baseHeader - 1});
+  add(job.request.path, job.request.source);
+  for (const frontend::Header& header : job.request.headers) add(header.name, header.text);
+  return files;
+}
+
+}  // namespace scoria::clc

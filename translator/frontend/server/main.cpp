@@ -1,0 +1,88 @@
+// scoria-clc: answers compile jobs on the socket that is its standard input, until that closes.
+
+#include <llvm/Support/ErrorHandling.h>
+#include <llvm/Support/thread.h>
+#include <malloc.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "translator/frontend/clc/optimize.hpp"
+#include "translator/frontend/clc/parse.hpp"
+#include "translator/frontend/clc/write_spirv.hpp"
+
+namespace {
+
+using namespace scoria;
+
+constexpr int channel = STDIN_FILENO;
+
+/// clang recurses as deeply as the source nests.
+constexpr unsigned stackBytes = 256 << 20;
+
+/// Calls `reply` before it frees anything, so that the driver does not wait for that.
+void build(const frontend::Job& job, llvm::function_ref<void(const frontend::Result&)> reply) {
+  llvm::LLVMContext context;
+  clc::Parsed parsed = clc::parse(job, context);
+  frontend::Result result = {
+      .log = parsed.log, .dependencies = parsed.dependencies, .repeatable = !parsed.readsClock};
+  try {
+    if (parsed.module) {
+      if (!job.request.separate) clc::internalize(*parsed.module);
+      clc::optimize(*parsed.module, !llvm::is_contained(job.request.arguments, "-cl-opt-disable"));
+      result.spirv = clc::writeSpirv(*parsed.module);
+      result.ok = true;
+    }
+  } catch (const std::exception& error) {
+    result.log += job.request.path + ": error: " + error.what() + "\n";
+  }
+  reply(result);
+}
+
+bool waitFor(short events, int milliseconds) {
+  pollfd socket = {.fd = channel, .events = events};
+  return poll(&socket, 1, milliseconds) > 0;
+}
+
+/// Pages in the compiler while the driver is still busy with other things.
+void rehearse() {
+  const frontend::Request request = {
+      .source = "kernel void k(global float* p, int n) { while (n--) p[get_global_id(0)] += sqrt(p[n]); }"};
+  build({request}, [](const frontend::Result&) {});
+}
+
+void serve() {
+  if (!waitFor(POLLIN, 0)) rehearse();
+  while (const std::optional<frontend::Job> job = frontend::receiveJob(channel)) {
+    build(*job, [](const frontend::Result& result) { frontend::sendResult(channel, result); });
+  }
+  _exit(0);
+}
+
+void reportFatalError(void*, const char* reason, bool) {
+  frontend::sendResult(channel, {.log = std::string("error: the compiler failed: ") + reason + "\n"});
+  _exit(1);
+}
+
+}  // namespace
+
+int main() {
+  struct stat input = {};
+  if (fstat(channel, &input) != 0 || !S_ISSOCK(input.st_mode)) {
+    std::fputs("scoria-clc is started by the Scoria driver; to compile a file, use 'scoria translate'\n",
+               stderr);
+    return 2;
+  }
+  // Keep the heap of a small build mapped for the next one.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, 16 << 20);
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  llvm::install_fatal_error_handler(reportFatalError);
+  llvm::thread(std::optional(stackBytes), serve).detach();
+  // Leave as soon as the driver does, even in the middle of a build.
+  while (!waitFor(POLLRDHUP, -1)) {
+  }
+  _exit(0);
+}
