@@ -1,0 +1,64 @@
+#include "cli/emit.hpp"
+
+#include <fmt/core.h>
+#include <spirv_cross/spirv_cross_c.h>
+
+#include <memory>
+#include <spirv-tools/libspirv.hpp>
+#include <stdexcept>
+
+namespace scoria::cli {
+namespace {
+
+std::string disassemble(const std::vector<uint32_t>& spirv) {
+  std::string text;
+  const uint32_t style = SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT;
+  if (!spvtools::SpirvTools(SPV_ENV_VULKAN_1_2).Disassemble(spirv, &text, style)) {
+    throw std::runtime_error("SPIRV-Tools cannot disassemble the shader");
+  }
+  return text;
+}
+
+using CrossOptions = std::initializer_list<std::pair<spvc_compiler_option, unsigned>>;
+
+std::string crossCompile(const std::vector<uint32_t>& spirv, std::string_view language, spvc_backend backend,
+                         CrossOptions settings) {
+  spvc_context context = nullptr;
+  if (spvc_context_create(&context) != SPVC_SUCCESS) throw std::bad_alloc();
+  const std::unique_ptr<spvc_context_s, void (*)(spvc_context)> owner(context, spvc_context_destroy);
+  const auto check = [&](spvc_result result) {
+    if (result == SPVC_SUCCESS) return;
+    throw std::runtime_error(fmt::format("the kernel cannot be written as {}: {}", language,
+                                         spvc_context_get_last_error_string(context)));
+  };
+
+  spvc_parsed_ir module = nullptr;
+  spvc_compiler compiler = nullptr;
+  spvc_compiler_options options = nullptr;
+  const char* text = nullptr;
+  check(spvc_context_parse_spirv(context, spirv.data(), spirv.size(), &module));
+  check(spvc_context_create_compiler(context, backend, module, SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler));
+  check(spvc_compiler_create_compiler_options(compiler, &options));
+  for (const auto& [option, value] : settings) check(spvc_compiler_options_set_uint(options, option, value));
+  check(spvc_compiler_install_compiler_options(compiler, options));
+  check(spvc_compiler_compile(compiler, &text));
+  return text;
+}
+
+}  // namespace
+
+std::string emit(const std::vector<uint32_t>& spirv, const std::string& format) {
+  if (format == "spvasm") return disassemble(spirv);
+  if (format == "glsl") {
+    return crossCompile(
+        spirv, "GLSL", SPVC_BACKEND_GLSL,
+        {{SPVC_COMPILER_OPTION_GLSL_VERSION, 460}, {SPVC_COMPILER_OPTION_GLSL_VULKAN_SEMANTICS, 1}});
+  }
+  if (format == "msl") {
+    return crossCompile(spirv, "MSL", SPVC_BACKEND_MSL,
+                        {{SPVC_COMPILER_OPTION_MSL_VERSION, SPVC_MAKE_MSL_VERSION(3, 0, 0)}});
+  }
+  return {reinterpret_cast<const char*>(spirv.data()), spirv.size() * sizeof(uint32_t)};
+}
+
+}  // namespace scoria::cli

@@ -1,0 +1,136 @@
+#include "cli/reflection_json.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+namespace scoria::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using namespace translator;
+
+const char* nameOf(ArgumentKind kind) {
+  switch (kind) {
+    case ArgumentKind::Value: return "value";
+    case ArgumentKind::GlobalBuffer: return "global";
+    case ArgumentKind::ConstantBuffer: return "constant";
+    case ArgumentKind::LocalBuffer: return "local";
+    case ArgumentKind::Image: return "image";
+    case ArgumentKind::Sampler: return "sampler";
+  }
+  return "";
+}
+
+const char* nameOf(ParameterKind kind) {
+  switch (kind) {
+    case ParameterKind::Argument: return "argument";
+    case ParameterKind::WorkDimensions: return "workDimensions";
+    case ParameterKind::GlobalOffset: return "globalOffset";
+    case ParameterKind::GlobalSize: return "globalSize";
+    case ParameterKind::GroupCount: return "groupCount";
+    case ParameterKind::EnqueuedGroupSize: return "enqueuedGroupSize";
+    case ParameterKind::FirstGlobalId: return "firstGlobalId";
+    case ParameterKind::FirstGroupId: return "firstGroupId";
+    case ParameterKind::ProgramData: return "programData";
+    case ParameterKind::Tables: return "tables";
+    case ParameterKind::PrintfBuffer: return "printfBuffer";
+    case ParameterKind::Spill: return "spill";
+  }
+  return "";
+}
+
+const char* nameOf(PrintfArgument::Kind kind) {
+  switch (kind) {
+    case PrintfArgument::Kind::Integer: return "integer";
+    case PrintfArgument::Kind::Float: return "float";
+    case PrintfArgument::Kind::Pointer: return "pointer";
+  }
+  return "";
+}
+
+const char* nameOf(Access access) {
+  if (access.writes) return access.reads ? "read-write" : "write";
+  return access.reads ? "read" : "none";
+}
+
+std::string hex(const std::vector<uint8_t>& bytes) { return fmt::format("{:02x}", fmt::join(bytes, "")); }
+
+Json arguments(const KernelInfo& kernel, const Reflection& reflection) {
+  Json list = Json::array();
+  uint32_t sizeConstant = firstLocalSizeConstant;
+  for (size_t i = 0; i < kernel.arguments.size(); ++i) {
+    const Argument& argument = kernel.arguments[i];
+    Json entry;
+    if (argument.source) {
+      entry["name"] = argument.source->name;
+      entry["type"] = argument.source->typeName;
+    }
+    entry["kind"] = nameOf(argument.kind);
+    if (argument.kind == ArgumentKind::Value) {
+      entry["size"] = argument.size;
+    } else if (argument.kind == ArgumentKind::LocalBuffer) {
+      entry["sizeConstant"] = sizeConstant++;
+    } else {
+      entry["access"] = nameOf(reflection.argumentAccess.at(i));
+    }
+    list.push_back(entry);
+  }
+  return list;
+}
+
+Json parameters(const Reflection& reflection) {
+  Json list = Json::array();
+  for (const Parameter& parameter : reflection.parameters) {
+    list.push_back({{"kind", nameOf(parameter.kind)},
+                    {"index", parameter.index},
+                    {"in", parameter.spilled ? "spill" : "pushConstants"},
+                    {"offset", parameter.offset},
+                    {"size", parameter.size}});
+  }
+  return list;
+}
+
+Json printfCalls(const Reflection& reflection) {
+  Json calls = Json::array();
+  for (const PrintfCall& call : reflection.printfCalls) {
+    Json list = Json::array();
+    for (const PrintfArgument& argument : call) {
+      list.push_back(
+          {{"kind", nameOf(argument.kind)}, {"laneBytes", argument.laneBytes}, {"lanes", argument.lanes}});
+    }
+    calls.push_back(list);
+  }
+  return calls;
+}
+
+}  // namespace
+
+std::string reflectionJson(const KernelInfo& kernel, const ProgramData& data, const Reflection& reflection,
+                           const ShaderKey& key, const Target& target) {
+  Json json;
+  json["version"] = 1;
+  json["kernel"] = kernel.name;
+  json["entryPoint"] = "main";
+  json["generalRange"] = key.generalRange;
+  json["distinctBuffers"] = !key.overlappingBuffers;
+  json["requiredGroupSize"] = kernel.requiredGroupSize ? Json(*kernel.requiredGroupSize) : Json();
+  json["requiredSubgroupSize"] = reflection.usesSubgroups ? Json(target.subgroupSize) : Json();
+  json["usesGroups"] = reflection.usesGroups;
+  json["localMemorySize"] = kernel.localMemorySize;
+  json["arguments"] = arguments(kernel, reflection);
+  json["untrackedAccess"] = nameOf(reflection.untrackedAccess);
+  json["pushConstantSize"] = reflection.pushConstantSize;
+  json["spillSize"] = reflection.spillSize;
+  json["parameters"] = parameters(reflection);
+  json["programData"] = {{"size", data.size},
+                         {"alignment", data.alignment},
+                         {"access", nameOf(reflection.programDataAccess)},
+                         {"bytes", hex(data.bytes)},
+                         {"relocations", data.relocations}};
+  json["tables"] = hex(reflection.tables);
+  json["printfCalls"] = printfCalls(reflection);
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace scoria::cli
