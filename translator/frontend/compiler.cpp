@@ -1,6 +1,7 @@
 #include "translator/frontend/compiler.hpp"
 
 #include <pthread.h>
+#include <sys/stat.h>
 
 #include <filesystem>
 #include <memory>
@@ -24,10 +25,10 @@ class Pool {
   std::unique_ptr<Helper> take() {
     {
       const std::lock_guard lock(mutex_);
-      if (!idle_.empty()) {
+      while (!idle_.empty()) {
         std::unique_ptr<Helper> helper = std::move(idle_.back());
         idle_.pop_back();
-        return helper;
+        if (!helper->hasHungUp()) return helper;
       }
     }
     return std::make_unique<Helper>();
@@ -60,12 +61,8 @@ Result run(const Request& request) {
   std::error_code removed;
   const std::string directory = std::filesystem::current_path(removed);
   std::unique_ptr<Helper> helper = Pool::instance().take();
-  bool sent = sendJob(helper->socket(), request, directory);
-  if (!sent) {  // It died while it was idle.
-    helper = std::make_unique<Helper>();
-    sent = sendJob(helper->socket(), request, directory);
-  }
-  std::optional<Result> result = sent ? receiveResult(helper->socket()) : std::nullopt;
+  std::optional<Result> result;
+  if (sendJob(helper->socket(), request, directory)) result = receiveResult(helper->socket());
   if (!result) return failure("the compiler, scoria-clc, " + helper->awaitEnd() + " during this build");
   Pool::instance().giveBack(std::move(helper));
   return std::move(*result);
@@ -79,6 +76,13 @@ Result compile(const Request& request) {
   } catch (const std::system_error& error) {
     return failure(error.what());
   }
+}
+
+std::string compilerStamp() {
+  struct stat file = {};
+  stat(Helper::path().c_str(), &file);
+  return std::to_string(file.st_size) + " " + std::to_string(file.st_mtim.tv_sec) + " " +
+         std::to_string(file.st_mtim.tv_nsec);
 }
 
 void warmUp() {

@@ -20,7 +20,7 @@ struct Header {
 /// Relative paths start at the caller's current directory, which is searched for includes too.
 struct Request {
   std::string source;
-  std::string path = "program.cl";     ///< Names the source in the log; quoted includes are sought beside it.
+  std::string path = "<source>";       ///< Names the source in the log; quoted includes are sought beside it.
   std::vector<std::string> arguments;  ///< BuildOptions::compilerArguments.
   std::vector<Header> headers;
   translator::Target target;
@@ -38,6 +38,9 @@ struct Result {
 
 /// Every failure, a compiler that is missing or crashes included, comes back in the log.
 Result compile(const Request& request);
+
+/// Changes when the compiler does, for the key of a cache. Starts no process.
+std::string compilerStamp();
 
 /// Starts a compiler unless one is idle, and returns without waiting for it.
 void warmUp();

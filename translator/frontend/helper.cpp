@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -61,6 +62,8 @@ int spawn(pid_t& process, int input) {
 
 }  // namespace
 
+const std::string& Helper::path() { return program; }
+
 Helper::Helper() : parent_(getpid()) {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -78,6 +81,11 @@ Helper::Helper() : parent_(getpid()) {
 Helper::~Helper() {
   if (process_ != 0 && getpid() == parent_) awaitEnd();
   close(socket_);
+}
+
+bool Helper::hasHungUp() const {
+  pollfd state = {.fd = socket_, .events = POLLRDHUP};
+  return poll(&state, 1, 0) > 0;
 }
 
 std::string Helper::awaitEnd() {

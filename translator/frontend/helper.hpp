@@ -17,7 +17,12 @@ class Helper {
   Helper(const Helper&) = delete;
   Helper& operator=(const Helper&) = delete;
 
+  /// Where the program is, or should be.
+  static const std::string& path();
+
   int socket() const { return socket_; }
+
+  bool hasHungUp() const;
 
   /// For a helper that has hung up: reaps it, and says how it ended.
   std::string awaitEnd();

@@ -19,14 +19,16 @@ std::vector<std::string> commandLine(const frontend::Request& request) {
        {frontend::languageExtensions(request.target), frontend::languageFeatures(request.target)}) {
     for (const frontend::LanguageItem& item : items) extensions.append(",+").append(item.name);
   }
+  // clang-format off
   std::vector<std::string> words = {
-      "-triple", "spir64-unknown-unknown", "-x", "cl", "-cl-std=CL1.2", extensions,
-      "-D__OPENCL_VERSION__=300", "-fdeclare-opencl-builtins", "-finclude-default-header", "-nostdsysteminc",
-      "-nobuiltininc", "-internal-isystem", baseHeaderFolder, "-cl-kernel-arg-info", "-ferror-limit", "50",
-      // Unless it expects to optimise, clang leaves out the bodies of `inline` functions.
-      "-O1", "-disable-lifetime-markers", "-discard-value-names",
+      "-triple", "spir64-unknown-unknown", "-x", "cl", "-cl-std=CL1.2", extensions, "-D__OPENCL_VERSION__=300",
+      "-fdeclare-opencl-builtins", "-nostdsysteminc", "-nobuiltininc", "-include", preludePath,
+      "-cl-kernel-arg-info", "-ferror-limit", "50", "-disable-lifetime-markers", "-discard-value-names",
+      // Unless it expects to optimise, clang leaves out the bodies of `inline` functions and forbids unrolling.
+      "-O2",
       // Kernels pun types, and spin on other work-items' stores.
       "-relaxed-aliasing", "-fno-finite-loops"};
+  // clang-format on
   if (!frontend::languageHas(request.target, "__opencl_c_images")) words.emplace_back("-U__IMAGE_SUPPORT__");
   if (!llvm::is_contained(request.arguments, "-Werror")) {
     // Other OpenCL compilers accept these, so programs have them.

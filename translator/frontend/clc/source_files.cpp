@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
 
 namespace scoria::clc {
 namespace {
@@ -89,15 +90,16 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> sourceFiles(const frontend::Job& job,
   auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(new RecordingDisk(dependencies));
   auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   files->pushOverlay(memory);
+  const std::string builtInFolder = llvm::sys::path::parent_path(preludePath).str();
   if (job.directory.empty() || files->setCurrentWorkingDirectory(job.directory)) {
-    files->setCurrentWorkingDirectory(baseHeaderFolder);
-    memory->setCurrentWorkingDirectory(baseHeaderFolder);
+    memory->setCurrentWorkingDirectory(builtInFolder);
   }
   const auto add = [&](const std::string& path, llvm::StringRef text) {
     memory->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text, path));
   };
-  add(std::string(baseHeaderFolder) + "/opencl-c-base.h", {baseHeader, sizeof baseHeader - 1});
-  add(job.request.path, job.request.source);
+  add(preludePath, "#pragma clang system_header\n#include \"opencl-c-base.h\"\n");
+  add(builtInFolder + "/opencl-c-base.h", {baseHeader, sizeof baseHeader - 1});
+  add(job.request.path, llvm::StringRef(job.request.source).rtrim('\0'));
   for (const frontend::Header& header : job.request.headers) add(header.name, header.text);
   return files;
 }

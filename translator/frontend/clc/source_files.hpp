@@ -6,8 +6,8 @@
 
 namespace scoria::clc {
 
-/// Where clang's own header is among the source files.
-inline constexpr char baseHeaderFolder[] = "/<built-in>";
+/// The header that declares OpenCL C's types and constants.
+inline constexpr char preludePath[] = "/<built-in>/prelude.h";
 
 /// The job's source and headers, laid over the disk. All that is asked of the disk goes into `dependencies`.
 /// Both arguments must outlive the result.
