@@ -35,6 +35,8 @@ class Buffer final : public Resource, public std::enable_shared_from_this<Buffer
 
   /// Null where the host cannot see the memory.
   std::byte* hostBytes() const { return hostBytes_; }
+  /// Whether `flush` and `invalidate` have nothing to do.
+  bool coherent() const { return coherent_; }
   /// After the host has written, before commands read.
   void flush(uint64_t offset = 0, uint64_t size = VK_WHOLE_SIZE) const;
   /// After commands have written, before the host reads.
@@ -52,6 +54,7 @@ class Buffer final : public Resource, public std::enable_shared_from_this<Buffer
   VkBuffer handle_ = VK_NULL_HANDLE;
   uint64_t address_ = 0;
   std::byte* hostBytes_ = nullptr;
+  bool coherent_ = true;
 };
 
 }  // namespace scoria::vulkan

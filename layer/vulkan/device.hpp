@@ -4,6 +4,7 @@
 #include <mutex>
 #include <span>
 
+#include "layer/base/hash.hpp"
 #include "layer/vulkan/buffer.hpp"
 #include "layer/vulkan/physical_device.hpp"
 
@@ -35,6 +36,9 @@ class Device {
   /// A Device buffer that starts with `content`, followed by zeros, for every command recorded from now on.
   std::shared_ptr<Buffer> createBuffer(uint64_t size, std::span<const uint8_t> content);
 
+  /// The start of a disk cache key for something that depends on this device and its driver.
+  Hasher cacheKey(std::string_view purpose) const;
+
   Stream& stream() const { return *stream_; }
   Transfers& transfers() const { return *transfers_; }
   BufferPool& bufferPool() const { return *bufferPool_; }
@@ -46,6 +50,7 @@ class Device {
  private:
   explicit Device(const PhysicalDevice& physical);
   ~Device();
+  void start();
 
   const PhysicalDevice& physical_;
   VkDevice handle_ = VK_NULL_HANDLE;

@@ -4,6 +4,8 @@
 
 #include <span>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "translator/target.hpp"
 
@@ -18,6 +20,8 @@ struct PhysicalDevice {
   VkPhysicalDeviceVulkan11Properties properties11{};  ///< Among them, the UUIDs.
   VkPhysicalDeviceVulkan12Properties properties12{};  ///< Among them, the driver's name and version.
 
+  std::vector<VkExtensionProperties> extensions;
+
   /// With SCORIA_DISABLE applied, and without the features that only `Device::target` can tell.
   translator::Target target;
 
@@ -31,6 +35,7 @@ struct PhysicalDevice {
   uint32_t queueFamily = 0;
   uint32_t timestampBits = 0;
 
+  bool hasExtension(std::string_view name) const;
   bool usable() const { return problem.empty(); }
   bool isCpu() const { return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
 };
@@ -40,5 +45,7 @@ std::span<const PhysicalDevice> physicalDevices();
 
 /// Why Vulkan itself could not be started, in which case there are no devices; otherwise empty.
 const std::string& instanceProblem();
+
+VkInstance instance();
 
 }  // namespace scoria::vulkan

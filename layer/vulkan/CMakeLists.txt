@@ -1,0 +1,2 @@
+scoria_library(scoria_vulkan LINKS scoria_base)
+add_dependencies(scoria_vulkan scoria_shaders)

@@ -1,0 +1,127 @@
+#include "layer/vulkan/batch.hpp"
+
+#include "layer/vulkan/device.hpp"
+#include "layer/vulkan/result.hpp"
+
+namespace scoria::vulkan {
+namespace {
+
+struct Scope {
+  VkPipelineStageFlags stages;
+  VkAccessFlags reads;
+  VkAccessFlags writes;
+};
+
+constexpr Scope compute{VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT,
+                        VK_ACCESS_SHADER_WRITE_BIT};
+constexpr Scope transfer{VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT,
+                         VK_ACCESS_TRANSFER_WRITE_BIT};
+constexpr Scope both{compute.stages | transfer.stages, compute.reads | transfer.reads,
+                     compute.writes | transfer.writes};
+constexpr Scope host{VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT, VK_ACCESS_HOST_WRITE_BIT};
+
+const Scope& scopeOf(StageSet stages) {
+  if (stages == stageBit(Stage::Compute)) return compute;
+  return stages == stageBit(Stage::Transfer) ? transfer : both;
+}
+
+void recordBarrier(const VolkDeviceTable& vk, VkCommandBuffer commands, const Scope& from, const Scope& to) {
+  const VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                .srcAccessMask = from.writes,
+                                .dstAccessMask = to.reads | to.writes};
+  vk.vkCmdPipelineBarrier(commands, from.stages, to.stages, 0, 1, &barrier, 0, nullptr, 0, nullptr);
+}
+
+}  // namespace
+
+Batch::Batch(Device& device) : device_(device) {
+  const VkCommandPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                     .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
+                                     .queueFamilyIndex = device.physical().queueFamily};
+  check(device.calls().vkCreateCommandPool(device.handle(), &info, nullptr, &pool_), "vkCreateCommandPool");
+}
+
+Batch::~Batch() {
+  device_.calls().vkDestroyQueryPool(device_.handle(), queries_, nullptr);
+  device_.calls().vkDestroyCommandPool(device_.handle(), pool_, nullptr);
+}
+
+void Batch::begin(Ticket ticket) {
+  const VolkDeviceTable& vk = device_.calls();
+  if (commands_) {
+    check(vk.vkResetCommandPool(device_.handle(), pool_, 0), "vkResetCommandPool");
+  } else {
+    const VkCommandBufferAllocateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                           .commandPool = pool_,
+                                           .commandBufferCount = 1};
+    check(vk.vkAllocateCommandBuffers(device_.handle(), &info, &commands_), "vkAllocateCommandBuffers");
+  }
+  const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  check(vk.vkBeginCommandBuffer(commands_, &info), "vkBeginCommandBuffer");
+  ticket_ = ticket;
+}
+
+VkResult Batch::submit(VkQueue queue, VkSemaphore timeline) {
+  const VolkDeviceTable& vk = device_.calls();
+  recordBarrier(vk, commands_, both, host);
+  if (const VkResult result = vk.vkEndCommandBuffer(commands_); result != VK_SUCCESS) return result;
+  if (hasTimestamps()) submitTime_ = now();
+  const VkTimelineSemaphoreSubmitInfo signal{.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                             .signalSemaphoreValueCount = 1,
+                                             .pSignalSemaphoreValues = &ticket_};
+  const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                          .pNext = &signal,
+                          .commandBufferCount = 1,
+                          .pCommandBuffers = &commands_,
+                          .signalSemaphoreCount = 1,
+                          .pSignalSemaphores = &timeline};
+  return vk.vkQueueSubmit(queue, 1, &info, VK_NULL_HANDLE);
+}
+
+void Batch::complete(TimestampConverter& converter) {
+  if (hasTimestamps()) resolveTimestamps(converter);
+  for (const std::function<void()>& step : baggage_.hostSteps) step();
+}
+
+void Batch::barrier(StageSet sources, StageSet destinations) const {
+  recordBarrier(device_.calls(), commands_, scopeOf(sources), scopeOf(destinations));
+}
+
+void Batch::timestamp(std::shared_ptr<uint64_t> destination) {
+  const VolkDeviceTable& vk = device_.calls();
+  if (!queries_ && device_.physical().timestampBits != 0) {
+    const VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                     .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                     .queryCount = mostTimestamps};
+    check(vk.vkCreateQueryPool(device_.handle(), &info, nullptr, &queries_), "vkCreateQueryPool");
+    vk.vkResetQueryPool(device_.handle(), queries_, 0, mostTimestamps);
+  }
+  timestamps_.push_back(std::move(destination));
+  if (queries_) {
+    vk.vkCmdWriteTimestamp(commands_, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries_, timestamps_.size() - 1);
+  }
+}
+
+void Batch::resolveTimestamps(TimestampConverter& converter) {
+  const VolkDeviceTable& vk = device_.calls();
+  uint64_t storage[mostTimestamps];
+  const std::span times(storage, timestamps_.size());
+  const uint64_t endTime = now();
+  if (queries_) {
+    check(vk.vkGetQueryPoolResults(device_.handle(), queries_, 0, times.size(), times.size_bytes(), storage,
+                                   sizeof(uint64_t), VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+          "vkGetQueryPoolResults");
+    vk.vkResetQueryPool(device_.handle(), queries_, 0, times.size());
+    converter.convert(times, submitTime_, endTime);
+  } else {
+    // A queue without timestamps: the batch's time is shared out evenly.
+    for (size_t i = 0; i < times.size(); ++i) {
+      times[i] = submitTime_ + (endTime - submitTime_) * i / std::max<size_t>(times.size() - 1, 1);
+    }
+  }
+  for (size_t i = 0; i < times.size(); ++i) *timestamps_[i] = times[i];
+  timestamps_.clear();
+}
+
+}  // namespace scoria::vulkan

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <volk.h>
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "layer/vulkan/buffer.hpp"
+#include "layer/vulkan/clock.hpp"
+
+namespace scoria::vulkan {
+
+class Device;
+
+/// A command buffer, and what the host must do once it has run. Batches are reused.
+class Batch {
+ public:
+  /// What a batch holds on to until it retires.
+  struct Baggage {
+    std::vector<std::function<void()>> hostSteps;
+    std::vector<std::shared_ptr<Buffer>> buffers;
+  };
+
+  explicit Batch(Device& device);
+  ~Batch();
+  Batch(const Batch&) = delete;
+  Batch& operator=(const Batch&) = delete;
+
+  void begin(Ticket ticket);
+  /// Makes the batch's writes visible to the host, and submits it to signal its ticket.
+  VkResult submit(VkQueue queue, VkSemaphore timeline);
+  /// Once the device has finished: gives out the timestamps and runs the host steps.
+  void complete(TimestampConverter& converter);
+
+  Ticket ticket() const { return ticket_; }
+  VkCommandBuffer commands() const { return commands_; }
+  Baggage& baggage() { return baggage_; }
+
+  void barrier(StageSet sources, StageSet destinations) const;
+  bool hasTimestamps() const { return !timestamps_.empty(); }
+  bool hasRoomForTimestamp() const { return timestamps_.size() < mostTimestamps; }
+  /// Takes the time at which every earlier command has finished.
+  void timestamp(std::shared_ptr<uint64_t> destination);
+
+ private:
+  static constexpr uint32_t mostTimestamps = 512;
+
+  void resolveTimestamps(TimestampConverter& converter);
+
+  Device& device_;
+  VkCommandPool pool_ = VK_NULL_HANDLE;
+  VkCommandBuffer commands_ = VK_NULL_HANDLE;
+  VkQueryPool queries_ = VK_NULL_HANDLE;
+  Ticket ticket_ = 0;
+  uint64_t submitTime_ = 0;
+  std::vector<std::shared_ptr<uint64_t>> timestamps_;
+  Baggage baggage_;
+};
+
+}  // namespace scoria::vulkan

@@ -1,0 +1,169 @@
+#include "layer/vulkan/buffer_pool.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "layer/vulkan/allocator.hpp"
+#include "layer/vulkan/device.hpp"
+#include "layer/vulkan/result.hpp"
+#include "layer/vulkan/stream.hpp"
+
+namespace scoria::vulkan {
+namespace {
+
+constexpr uint64_t mebibyte = 1 << 20;
+
+/// Sizes are rounded up by an eighth at most, so that similar requests share buffers.
+uint64_t capacityFor(uint64_t size) {
+  const uint64_t step = std::clamp(std::bit_floor(size) / 8, Buffer::alignment, 2 * mebibyte);
+  return std::max((size + step - 1) / step, uint64_t{1}) * step;
+}
+
+/// What a spare buffer counts for. The least keeps their number bounded too.
+uint64_t costOf(const Buffer& buffer) { return std::max(buffer.capacity(), mebibyte / 16); }
+
+uint64_t budgetFor(const PhysicalDevice& physical) {
+  if (physical.unifiedMemory) return 64 * mebibyte;
+  return std::clamp(physical.memoryBytes / 16, 128 * mebibyte, 2048 * mebibyte);
+}
+
+VmaAllocationCreateInfo allocationFor(Placement placement, bool unifiedMemory) {
+  constexpr VmaAllocationCreateFlags mapped = VMA_ALLOCATION_CREATE_MAPPED_BIT;
+  switch (placement) {
+    case Placement::Host:
+      return {.flags = mapped | VMA_ALLOCATION_CREATE_HOST_ACCESS_RANDOM_BIT,
+              .usage = VMA_MEMORY_USAGE_AUTO_PREFER_HOST};
+    case Placement::Shared:
+      return {.flags = mapped | VMA_ALLOCATION_CREATE_HOST_ACCESS_SEQUENTIAL_WRITE_BIT,
+              .usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE};
+    case Placement::Device: break;
+  }
+  if (unifiedMemory) return {.flags = mapped, .requiredFlags = unifiedMemoryFlags};
+  return {.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE, .requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+}
+
+}  // namespace
+
+BufferPool::BufferPool(Device& device) : device_(device), budget_(budgetFor(device.physical())) {
+  const VmaVulkanFunctions functions{.vkGetInstanceProcAddr = vkGetInstanceProcAddr,
+                                     .vkGetDeviceProcAddr = vkGetDeviceProcAddr};
+  const VmaAllocatorCreateInfo info{.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT,
+                                    .physicalDevice = device.physical().handle,
+                                    .device = device.handle(),
+                                    .preferredLargeHeapBlockSize = 128 * mebibyte,
+                                    .pVulkanFunctions = &functions,
+                                    .instance = instance(),
+                                    .vulkanApiVersion = VK_API_VERSION_1_2};
+  check(vmaCreateAllocator(&info, &allocator_), "vmaCreateAllocator");
+}
+
+BufferPool::~BufferPool() {
+  spares_.clear();
+  vmaDestroyAllocator(allocator_);
+}
+
+std::shared_ptr<Buffer> BufferPool::tryTake(uint64_t size, Placement placement) {
+  const uint64_t largest = device_.physical().maxBufferBytes;
+  if (size > largest) return nullptr;
+  const uint64_t capacity = std::min(capacityFor(size), largest);
+  std::unique_ptr<Buffer> buffer = reuse(capacity, placement);
+  if (!buffer) buffer = allocate(capacity, placement);
+  if (!buffer) {
+    clear();
+    buffer = allocate(capacity, placement);
+  }
+  if (!buffer) return nullptr;
+  return {buffer.release(), [this](Buffer* dropped) { recycle(dropped); }};
+}
+
+std::shared_ptr<Buffer> BufferPool::take(uint64_t size, Placement placement) {
+  std::shared_ptr<Buffer> buffer = tryTake(size, placement);
+  if (!buffer) {
+    fail(CL_MEM_OBJECT_ALLOCATION_FAILURE,
+         "the device has no room for " + std::to_string(size) + " more bytes");
+  }
+  return buffer;
+}
+
+void BufferPool::trim() {
+  const std::lock_guard lock(mutex_);
+  shrinkTo(budget_);
+}
+
+void BufferPool::clear() {
+  const std::lock_guard lock(mutex_);
+  shrinkTo(0);
+}
+
+std::unique_ptr<Buffer> BufferPool::reuse(uint64_t capacity, Placement placement) {
+  const std::lock_guard lock(mutex_);
+  const auto found = spares_.find({capacity, placement});
+  if (found == spares_.end() || found->second.empty()) return nullptr;
+  std::deque<Spare>& spares = found->second;
+  if (placement != Placement::Device && !isIdle(*spares.front().buffer)) return nullptr;
+  std::unique_ptr<Buffer> buffer = std::move(spares.front().buffer);
+  spares.pop_front();
+  spareBytes_ -= costOf(*buffer);
+  return buffer;
+}
+
+std::unique_ptr<Buffer> BufferPool::allocate(uint64_t capacity, Placement placement) const {
+  std::unique_ptr<Buffer> buffer(new Buffer(allocator_, capacity, placement));
+  const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                .size = capacity,
+                                .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                         VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                         VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+  const VmaAllocationCreateInfo wanted = allocationFor(placement, device_.physical().unifiedMemory);
+  VmaAllocationInfo allocation;
+  const VkResult result = vmaCreateBufferWithAlignment(allocator_, &info, &wanted, Buffer::alignment,
+                                                       &buffer->handle_, &buffer->allocation_, &allocation);
+  if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_TOO_MANY_OBJECTS) return nullptr;
+  check(result, "vmaCreateBuffer");
+
+  const VkBufferDeviceAddressInfo address{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                          .buffer = buffer->handle_};
+  buffer->address_ = device_.calls().vkGetBufferDeviceAddress(device_.handle(), &address);
+  if ((wanted.flags & VMA_ALLOCATION_CREATE_MAPPED_BIT) != 0) {
+    VkMemoryPropertyFlags flags;
+    vmaGetMemoryTypeProperties(allocator_, allocation.memoryType, &flags);
+    buffer->hostBytes_ = static_cast<std::byte*>(allocation.pMappedData);
+    buffer->coherent_ = (flags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) != 0;
+  }
+  return buffer;
+}
+
+void BufferPool::recycle(Buffer* buffer) noexcept {
+  const std::lock_guard lock(mutex_);
+  try {
+    spares_[{buffer->capacity(), buffer->placement()}]
+        .emplace_back(Spare{nullptr, ++recycled_})
+        .buffer.reset(buffer);
+  } catch (const std::bad_alloc&) {
+    return;  // Commands may still use it, so it cannot be freed either.
+  }
+  spareBytes_ += costOf(*buffer);
+  shrinkTo(budget_);
+}
+
+void BufferPool::shrinkTo(uint64_t bytes) {
+  while (spareBytes_ > bytes && !device_.stream().closed()) {
+    // The oldest goes first, but one that could never stay does not push out the others.
+    std::deque<Spare>* victim = nullptr;
+    for (auto& [key, spares] : spares_) {
+      if (spares.empty() || !isIdle(*spares.front().buffer)) continue;
+      if (!victim || spares.front().age < victim->front().age || key.first > budget_) victim = &spares;
+    }
+    if (!victim) return;
+    spareBytes_ -= costOf(*victim->front().buffer);
+    victim->pop_front();
+  }
+}
+
+bool BufferPool::isIdle(const Buffer& buffer) const {
+  const Stream& stream = device_.stream();
+  return stream.hasRetired(buffer.placement() == Placement::Device ? stream.lastConflicting(buffer, writing)
+                                                                   : buffer.lastUse().conflicting(writing));
+}
+
+}  // namespace scoria::vulkan

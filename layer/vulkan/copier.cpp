@@ -1,0 +1,157 @@
+#include "layer/vulkan/copier.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+#include "layer/vulkan/device.hpp"
+#include "layer/vulkan/recorder.hpp"
+
+namespace scoria::vulkan {
+namespace {
+
+constexpr uint32_t copyShader[] = {
+#include "shaders/copy_region.spv.inc"
+};
+
+/// As in copy_region.comp. The offsets are addresses.
+struct CopyParameters {
+  Layout source;
+  Layout destination;
+  uint32_t width;
+  uint32_t rows;
+  uint32_t wordsPerRow;
+  uint32_t words;
+};
+
+constexpr uint32_t copyGroupSize = 128;
+constexpr uint32_t mostCopyGroups = 8192;
+constexpr uint64_t mostBytesPerDispatch = 64 << 20;
+/// Vulkan copies row by row, at about a microsecond each on a GPU; more rows than this go to the shader.
+constexpr uint64_t mostSeparateRows = 64;
+constexpr uint64_t fillSeedBytes = 16 << 10;
+
+CopyParameters parametersFor(const Region& piece) {
+  const auto [width, rows, slices] = piece.extent;
+  const Layout& to = piece.destination;
+  const bool aligned = (to.offset | to.rowPitch | to.slicePitch) % 4 == 0;
+  const uint64_t wordsPerRow = (width + (aligned ? 3 : 6)) / 4;
+  return {piece.source,
+          to,
+          static_cast<uint32_t>(width),
+          static_cast<uint32_t>(rows),
+          static_cast<uint32_t>(wordsPerRow),
+          static_cast<uint32_t>(wordsPerRow * rows * slices)};
+}
+
+}  // namespace
+
+Ticket Copier::copy(Buffer& source, Buffer& destination, const Region& region) {
+  Recorder recorder(device_.stream());
+  copy(recorder, source, destination, region, Scratch::Neither);
+  return recorder.ticket();
+}
+
+void Copier::copy(Recorder& recorder, Buffer& source, Buffer& destination, const Region& region,
+                  Scratch scratch) {
+  const Use both[] = {
+      {&source, reading, region.source.offset, region.source.end(region.extent)},
+      {&destination, writing, region.destination.offset, region.destination.end(region.extent)}};
+  std::span<const Use> uses = both;
+  if (scratch != Scratch::Neither) uses = scratch == Scratch::Source ? uses.last(1) : uses.first(1);
+
+  const Region merged = region.merged();
+  if (merged.extent.rows * merged.extent.slices <= mostSeparateRows) {
+    copyRows(recorder, source, destination, merged, uses);
+  } else {
+    copyByShader(recorder, source, destination, merged, uses);
+  }
+}
+
+void Copier::copyRows(Recorder& recorder, Buffer& source, Buffer& destination, const Region& region,
+                      std::span<const Use> uses) {
+  VkBufferCopy rows[mostSeparateRows];
+  uint32_t count = 0;
+  region.forEachRow([&](uint64_t from, uint64_t to) { rows[count++] = {from, to, region.extent.width}; });
+  device_.calls().vkCmdCopyBuffer(recorder.transfer(uses, region.extent.bytes()), source.handle(),
+                                  destination.handle(), count, rows);
+}
+
+void Copier::copyByShader(Recorder& recorder, Buffer& source, Buffer& destination, const Region& region,
+                          std::span<const Use> uses) {
+  if (!pipeline_)
+    pipeline_ = std::make_unique<Pipeline>(device_, PipelineSource{copyShader, {&copyGroupSize, 1}});
+  Region addressed = region;
+  addressed.source.offset += source.address();
+  addressed.destination.offset += destination.address();
+  const Pieces pieces(addressed, mostBytesPerDispatch);
+
+  std::vector<CopyParameters> parameters(pieces.size());
+  std::vector<Dispatch> dispatches;
+  for (uint64_t i = 0; i < pieces.size(); ++i) {
+    parameters[i] = parametersFor(pieces[i]);
+    const uint32_t groups =
+        std::min((parameters[i].words + copyGroupSize - 1) / copyGroupSize, mostCopyGroups);
+    dispatches.push_back({pipeline_.get(), {groups, 1, 1}, std::as_bytes(std::span(&parameters[i], 1))});
+  }
+  // The shader touches whole words.
+  std::vector<Use> words(uses.begin(), uses.end());
+  for (Use& use : words) use = {use.resource, use.access, use.begin / 4 * 4, (use.end + 3) / 4 * 4};
+  recorder.dispatch(dispatches, {words});
+}
+
+Ticket Copier::fill(Buffer& buffer, uint64_t offset, uint64_t size, std::span<const std::byte> pattern) {
+  std::byte word[4];
+  for (size_t i = 0; i < sizeof word; ++i) word[i] = pattern[i % pattern.size()];
+  const bool repeatsWord =
+      pattern.size() <= sizeof word ||
+      std::ranges::equal(pattern.subspan(sizeof word), pattern.first(pattern.size() - sizeof word));
+  Recorder recorder(device_.stream());
+  if (repeatsWord) {
+    fillWords(recorder, buffer, offset, size, std::bit_cast<uint32_t>(word));
+  } else {
+    fillByCopying(recorder, buffer, offset, size, pattern);
+  }
+  return recorder.ticket();
+}
+
+void Copier::fillWords(Recorder& recorder, Buffer& buffer, uint64_t offset, uint64_t size, uint32_t word) {
+  const uint64_t end = offset + size;
+  const uint64_t wordsBegin = std::min((offset + 3) / 4 * 4, end);
+  const uint64_t wordsEnd = std::max(end / 4 * 4, wordsBegin);
+  const Use use{&buffer, writing, offset, end};
+  const VkCommandBuffer commands = recorder.transfer({&use, 1}, size);
+  const VolkDeviceTable& vk = device_.calls();
+  if (wordsBegin != wordsEnd)
+    vk.vkCmdFillBuffer(commands, buffer.handle(), wordsBegin, wordsEnd - wordsBegin, word);
+
+  for (const auto& [begin, count] : {std::pair{offset, wordsBegin - offset}, {wordsEnd, end - wordsEnd}}) {
+    if (count == 0) continue;
+    const Recorder::Scratch edge = recorder.scratch(std::as_bytes(std::span(&word, 1)), Placement::Host);
+    const VkBufferCopy bytes{edge.offset + begin % 4, begin, count};
+    vk.vkCmdCopyBuffer(commands, edge.buffer.handle(), buffer.handle(), 1, &bytes);
+  }
+}
+
+/// The start of the range comes from the host, and the device repeats it over the rest.
+void Copier::fillByCopying(Recorder& recorder, Buffer& buffer, uint64_t offset, uint64_t size,
+                           std::span<const std::byte> pattern) {
+  const uint64_t seedSize = std::min(size, fillSeedBytes);
+  const Recorder::Scratch seed = recorder.scratch(seedSize, Placement::Host);
+  for (uint64_t i = 0; i < seedSize; i += pattern.size()) std::ranges::copy(pattern, seed.bytes() + i);
+  seed.buffer.flush(seed.offset, seedSize);
+
+  const uint64_t seeds = size / seedSize;
+  const uint64_t rest = size % seedSize;
+  copy(recorder, seed.buffer, buffer, Region::linear(seed.offset, offset, seedSize), Scratch::Source);
+  if (rest != 0) {
+    copy(recorder, seed.buffer, buffer, Region::linear(seed.offset, offset + size - rest, rest),
+         Scratch::Source);
+  }
+  if (seeds > 1) {
+    copy(recorder, buffer, buffer, {{seedSize, seeds - 1}, {offset}, {offset + seedSize, seedSize}},
+         Scratch::Neither);
+  }
+}
+
+}  // namespace scoria::vulkan

@@ -1,0 +1,121 @@
+#include "layer/vulkan/device.hpp"
+
+#include <cstdlib>
+#include <map>
+
+#include "layer/vulkan/buffer_pool.hpp"
+#include "layer/vulkan/features.hpp"
+#include "layer/vulkan/probe.hpp"
+#include "layer/vulkan/result.hpp"
+#include "layer/vulkan/stream.hpp"
+#include "layer/vulkan/transfers.hpp"
+
+namespace scoria::vulkan {
+namespace {
+
+struct OpenDevices {
+  std::mutex mutex;
+  std::map<const PhysicalDevice*, Device*> devices;
+};
+
+OpenDevices& openDevices() {
+  static OpenDevices* const open = new OpenDevices;
+  return *open;
+}
+
+void closeStreams() {
+  OpenDevices& open = openDevices();
+  const std::lock_guard lock(open.mutex);
+  for (const auto& [physical, device] : open.devices) device->stream().close();
+}
+
+}  // namespace
+
+Device& Device::open(const PhysicalDevice& physical) {
+  OpenDevices& open = openDevices();
+  const std::lock_guard lock(open.mutex);
+  if (const auto found = open.devices.find(&physical); found != open.devices.end()) return *found->second;
+
+  Device* const device = new Device(physical);
+  try {
+    device->start();
+    open.devices.emplace(&physical, device);
+  } catch (...) {
+    delete device;
+    throw;
+  }
+  // Registered after the Vulkan driver's own destructors, so it runs before them.
+  std::atexit(closeStreams);
+  return *device;
+}
+
+Device::Device(const PhysicalDevice& physical) : physical_(physical) {
+  Features features;
+  features.request(physical);
+  const float priority = 1;
+  const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                      .queueFamilyIndex = physical.queueFamily,
+                                      .queueCount = 1,
+                                      .pQueuePriorities = &priority};
+  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .pNext = &features.core,
+                                .queueCreateInfoCount = 1,
+                                .pQueueCreateInfos = &queue,
+                                .enabledExtensionCount = static_cast<uint32_t>(features.extensions.size()),
+                                .ppEnabledExtensionNames = features.extensions.data()};
+  check(vkCreateDevice(physical.handle, &info, nullptr, &handle_), "vkCreateDevice");
+  volkLoadDeviceTable(&calls_, handle_);
+}
+
+void Device::start() {
+  const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, physical_.target.pushConstantBytes};
+  const VkPipelineLayoutCreateInfo layout{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                          .pushConstantRangeCount = 1,
+                                          .pPushConstantRanges = &range};
+  check(calls_.vkCreatePipelineLayout(handle_, &layout, nullptr, &pipelineLayout_), "vkCreatePipelineLayout");
+  bufferPool_ = std::make_unique<BufferPool>(*this);
+  stream_ = std::make_unique<Stream>(*this);
+  transfers_ = std::make_unique<Transfers>(*this);
+}
+
+/// Only of a device that could not be started.
+Device::~Device() {
+  transfers_.reset();
+  stream_.reset();
+  bufferPool_.reset();
+  calls_.vkDestroyPipelineLayout(handle_, pipelineLayout_, nullptr);
+  calls_.vkDestroyDevice(handle_, nullptr);
+}
+
+const translator::Target& Device::target() {
+  std::call_once(probed_, [&] { target_ = probeTarget(*this); });
+  return target_;
+}
+
+std::shared_ptr<Buffer> Device::createBuffer(uint64_t size, Placement placement) {
+  if (std::shared_ptr<Buffer> buffer = bufferPool_->tryTake(size, placement)) return buffer;
+  // Buffers that were dropped while in use can be freed once the device has caught up.
+  stream_->wait(stream_->last());
+  return bufferPool_->take(size, placement);
+}
+
+std::shared_ptr<Buffer> Device::createBuffer(uint64_t size, std::span<const uint8_t> content) {
+  std::shared_ptr<Buffer> buffer = createBuffer(size);
+  transfers_->initialize(*buffer, size, content);
+  return buffer;
+}
+
+Hasher Device::cacheKey(std::string_view purpose) const {
+  return Hasher()
+      .add(purpose)
+      .addValue(buildId())
+      .addValue(physical_.target)
+      .addValue(physical_.properties.vendorID)
+      .addValue(physical_.properties.deviceID)
+      .addValue(physical_.properties.driverVersion)
+      .addRange(physical_.properties.pipelineCacheUUID)
+      .add(physical_.properties.deviceName)
+      .add(physical_.properties12.driverInfo);
+}
+
+}  // namespace scoria::vulkan

@@ -1,0 +1,113 @@
+#include "layer/vulkan/pipeline.hpp"
+
+#include <vector>
+
+#include "layer/base/disk_cache.hpp"
+#include "layer/vulkan/device.hpp"
+#include "layer/vulkan/result.hpp"
+#include "layer/vulkan/stream.hpp"
+
+namespace scoria::vulkan {
+namespace {
+
+class ShaderModule {
+ public:
+  ShaderModule(Device& device, std::span<const uint32_t> spirv) : device_(device) {
+    const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                        .codeSize = spirv.size_bytes(),
+                                        .pCode = spirv.data()};
+    check(device.calls().vkCreateShaderModule(device.handle(), &info, nullptr, &handle_),
+          "vkCreateShaderModule");
+  }
+  ~ShaderModule() { device_.calls().vkDestroyShaderModule(device_.handle(), handle_, nullptr); }
+
+  VkShaderModule handle() const { return handle_; }
+
+ private:
+  Device& device_;
+  VkShaderModule handle_ = VK_NULL_HANDLE;
+};
+
+/// The Vulkan driver's cache for one pipeline, which lives in the disk cache.
+class CompiledCode {
+ public:
+  CompiledCode(Device& device, const PipelineSource& source) : device_(device) {
+    if (!diskCache().enabled()) return;
+    key_ = device.cacheKey("pipeline")
+               .addRange(source.spirv)
+               .addRange(source.constants)
+               .addValue(source.fixedSubgroupSize)
+               .hash();
+    const std::vector<uint8_t> data = diskCache().get(key_).value_or(std::vector<uint8_t>{});
+    stored_ = !data.empty();
+    const VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                                         .initialDataSize = data.size(),
+                                         .pInitialData = data.data()};
+    check(device.calls().vkCreatePipelineCache(device.handle(), &info, nullptr, &handle_),
+          "vkCreatePipelineCache");
+  }
+  ~CompiledCode() { device_.calls().vkDestroyPipelineCache(device_.handle(), handle_, nullptr); }
+
+  VkPipelineCache handle() const { return handle_; }
+
+  void store() const {
+    if (!handle_ || stored_) return;
+    const auto get = device_.calls().vkGetPipelineCacheData;
+    size_t size = 0;
+    if (get(device_.handle(), handle_, &size, nullptr) != VK_SUCCESS) return;
+    if (size <= sizeof(VkPipelineCacheHeaderVersionOne)) return;
+    std::vector<uint8_t> data(size);
+    if (get(device_.handle(), handle_, &size, data.data()) == VK_SUCCESS)
+      diskCache().put(key_, {data.data(), size});
+  }
+
+ private:
+  Device& device_;
+  Hash key_;
+  bool stored_ = false;
+  VkPipelineCache handle_ = VK_NULL_HANDLE;
+};
+
+}  // namespace
+
+Pipeline::Pipeline(Device& device, const PipelineSource& source) : device_(device) {
+  std::vector<VkSpecializationMapEntry> entries;
+  for (uint32_t id = 0; id < source.constants.size(); ++id) entries.push_back({id, 4 * id, 4});
+  const VkSpecializationInfo specialization{.mapEntryCount = static_cast<uint32_t>(entries.size()),
+                                            .pMapEntries = entries.data(),
+                                            .dataSize = source.constants.size_bytes(),
+                                            .pData = source.constants.data()};
+  const ShaderModule module(device, source.spirv);
+  VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                   .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                             .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                             .module = module.handle(),
+                                             .pName = "main",
+                                             .pSpecializationInfo = &specialization},
+                                   .layout = device.pipelineLayout()};
+
+  const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroups{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+      .requiredSubgroupSize = device.physical().target.subgroupSize};
+  if (source.fixedSubgroupSize && device.physical().subgroupSizeControl) {
+    info.stage.pNext = &subgroups;
+    if (source.constants[0] % subgroups.requiredSubgroupSize == 0) {
+      info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+    }
+  }
+
+  const CompiledCode code(device, source);
+  check(device.calls().vkCreateComputePipelines(device.handle(), code.handle(), 1, &info, nullptr, &handle_),
+        "vkCreateComputePipelines");
+  code.store();
+}
+
+Pipeline::~Pipeline() {
+  Stream& stream = device_.stream();
+  if (stream.closed()) return;
+  stream.watch(stream.last(), [&device = device_, handle = handle_] {
+    if (!device.stream().lost()) device.calls().vkDestroyPipeline(device.handle(), handle, nullptr);
+  });
+}
+
+}  // namespace scoria::vulkan

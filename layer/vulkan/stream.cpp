@@ -1,0 +1,258 @@
+#include "layer/vulkan/stream.hpp"
+
+#include <unistd.h>
+
+#include <chrono>
+#include <utility>
+
+#include "layer/base/log.hpp"
+#include "layer/vulkan/buffer_pool.hpp"
+#include "layer/vulkan/device.hpp"
+#include "layer/vulkan/result.hpp"
+#include "layer/vulkan/thread.hpp"
+
+namespace scoria::vulkan {
+namespace {
+
+// After the device has been idle, batches start short so that it has work soon. They then double, since every
+// submission costs as much as a dozen launches.
+constexpr uint32_t shortestBatch = 16;
+constexpr uint32_t longestBatch = 1024;
+constexpr Ticket mostBatchesInFlight = 32;
+
+// Waking from a sleep costs tens of microseconds. A device that is the CPU needs the core more.
+constexpr uint64_t gpuSpinNanoseconds = 2'000'000;
+constexpr uint64_t cpuSpinNanoseconds = 50'000;
+constexpr uint64_t sleepNanoseconds = 100'000'000;
+constexpr uint64_t exitNanoseconds = 5'000'000'000;
+
+constexpr std::chrono::microseconds monitorPeriod{400};
+constexpr unsigned quietPeriodsBeforeSleep = 8;
+
+}  // namespace
+
+Stream::Stream(Device& device)
+    : device_(device),
+      converter_(device.physical().timestampBits, device.physical().properties.limits.timestampPeriod),
+      process_(getpid()) {
+  const VolkDeviceTable& vk = device.calls();
+  vk.vkGetDeviceQueue(device.handle(), device.physical().queueFamily, 0, &queue_);
+  const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                       .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+  const VkSemaphoreCreateInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type};
+  check(vk.vkCreateSemaphore(device.handle(), &info, nullptr, &timeline_), "vkCreateSemaphore");
+}
+
+Stream::~Stream() { device_.calls().vkDestroySemaphore(device_.handle(), timeline_, nullptr); }
+
+void Stream::open() {
+  if (!monitor_.joinable() && !closed()) monitor_ = startThread("scoria-stream", [this] { monitor(); });
+  if (spare_.empty()) spare_.push_back(std::make_unique<Batch>(device_));
+  spare_.back()->begin(submitted_ + 1);
+  open_ = std::move(spare_.back());
+  spare_.pop_back();
+  last_.store(open_->ticket(), std::memory_order_release);
+
+  if (hasRetired(submitted_)) {
+    // A submission sees all that was complete before it.
+    hazards_.settle();
+    commandLimit_ = shortestBatch;
+  } else if (commandCount_ >= commandLimit_) {
+    commandLimit_ = std::min(2 * commandLimit_, longestBatch);
+  }
+  commandCount_ = 0;
+  work_ = 0;
+  boundPipeline_ = VK_NULL_HANDLE;
+  if (std::exchange(monitorAsleep_, false)) wakeMonitor_.notify_one();
+}
+
+void Stream::submit() {
+  if (!open_ || lost()) return;
+  Batch& batch = *inFlight_.emplace_back(std::move(open_));
+  if (const VkResult result = batch.submit(queue_, timeline_); result != VK_SUCCESS) {
+    return lose(describeFailure(result, "vkQueueSubmit"));
+  }
+  submitted_.store(batch.ticket(), std::memory_order_release);
+  due_.store(inFlight_.size() > mostBatchesInFlight, std::memory_order_relaxed);
+}
+
+void Stream::lose(const std::string& reason) {
+  if (lost_.exchange(true)) return;
+  log(LogLevel::Error, "the device is lost: " + reason);
+  wakeMonitor_.notify_one();
+}
+
+void Stream::flush(Ticket ticket) {
+  if (submitted_.load(std::memory_order_acquire) >= ticket) return;
+  const Lock lock(mutex_);
+  if (submitted_ < ticket) submit();
+}
+
+void Stream::poll(Ticket ticket) {
+  if (hasRetired(ticket)) return;
+  flush(ticket);
+  retire(finished());
+}
+
+void Stream::catchUp() {
+  due_.store(false, std::memory_order_relaxed);
+  const Ticket ticket = last();
+  poll(ticket);
+  if (ticket > mostBatchesInFlight) tryWait(ticket - mostBatchesInFlight);
+}
+
+bool Stream::tryWait(Ticket ticket) {
+  if (hasRetired(ticket)) return true;
+  flush(ticket);
+  Ticket reached = spinUntil(ticket);
+  while (reached < ticket && !lost()) reached = sleepUntil(ticket);
+  retire(reached);
+  return hasRetired(ticket);
+}
+
+void Stream::wait(Ticket ticket) { require(tryWait(ticket), CL_OUT_OF_RESOURCES, "the device is lost"); }
+
+void Stream::awaitTimestamps() {
+  Lock lock(mutex_);
+  const Ticket ticket = open_ && open_->hasTimestamps() ? open_->ticket() : 0;
+  lock.unlock();
+  wait(ticket);
+}
+
+Ticket Stream::finished() {
+  Ticket value = 0;
+  VkResult result = device_.calls().vkGetSemaphoreCounterValue(device_.handle(), timeline_, &value);
+  // Some drivers release a lost device's waiters with the largest value.
+  if (value == UINT64_MAX) result = VK_ERROR_DEVICE_LOST;
+  if (result == VK_SUCCESS) return value;
+  const Lock lock(mutex_);
+  lose(describeFailure(result, "vkGetSemaphoreCounterValue"));
+  return 0;
+}
+
+Ticket Stream::spinUntil(Ticket ticket) {
+  const bool sharesCores = device_.physical().isCpu();
+  const uint64_t deadline = now() + (sharesCores ? cpuSpinNanoseconds : gpuSpinNanoseconds);
+  while (true) {
+    const Ticket reached = finished();
+    if (reached >= ticket || lost() || now() > deadline) return reached;
+    if (sharesCores) std::this_thread::yield();
+  }
+}
+
+/// Gives up after a while, so that the caller notices a loss or an exit.
+Ticket Stream::sleepUntil(Ticket ticket) {
+  const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+                                 .semaphoreCount = 1,
+                                 .pSemaphores = &timeline_,
+                                 .pValues = &ticket};
+  const VkResult result = device_.calls().vkWaitSemaphores(device_.handle(), &info, sleepNanoseconds);
+  if (result >= VK_SUCCESS) return finished();
+  const Lock lock(mutex_);
+  lose(describeFailure(result, "vkWaitSemaphores"));
+  return 0;
+}
+
+void Stream::retire(Ticket finished) {
+  if (hasRetired(finished)) return;
+  bool watched = false;
+  // Dropped after the locks, since host steps may own anything.
+  std::vector<Batch::Baggage> baggage;
+  {
+    const Lock retiring(retireMutex_);
+    Lock lock(mutex_);
+    while (!lost() && !inFlight_.empty() && inFlight_.front()->ticket() <= finished) {
+      Batch& batch = *inFlight_.front();
+      lock.unlock();
+      try {
+        batch.complete(converter_);
+        Batch::Baggage& held = batch.baggage();
+        if (!held.hostSteps.empty() || !held.buffers.empty()) baggage.push_back(std::exchange(held, {}));
+        lock.lock();
+        spare_.push_back(std::move(inFlight_.front()));
+      } catch (const std::exception& error) {
+        if (!lock) lock.lock();
+        lose(error.what());
+        break;
+      }
+      inFlight_.pop_front();
+      if (!lost()) retired_.store(batch.ticket(), std::memory_order_release);
+    }
+    watched = !watchers_.empty();
+  }
+  if (watched) callWatchers();
+}
+
+void Stream::watch(Ticket ticket, std::function<void()> watcher) {
+  Lock lock(mutex_);
+  if (hasRetired(ticket) || lost()) {
+    lock.unlock();
+    return watcher();
+  }
+  if (watchers_.empty()) wakeMonitor_.notify_one();
+  watchers_.emplace(ticket, std::move(watcher));
+}
+
+void Stream::callWatchers() {
+  while (true) {
+    Lock lock(mutex_);
+    if (watchers_.empty() || !(lost() || hasRetired(watchers_.begin()->first))) return;
+    const auto watcher = watchers_.extract(watchers_.begin());
+    lock.unlock();
+    watcher.mapped()();
+  }
+}
+
+void Stream::monitor() {
+  Lock lock(mutex_);
+  unsigned quietPeriods = 0;
+  while (!closed() && !lost()) {
+    const Ticket oldest = retired_ + 1;
+    const Ticket newest = last();
+    if (watchers_.empty()) wakeMonitor_.wait_for(lock, monitorPeriod);
+    if (closed()) return;
+
+    const bool idle = hasRetired(last());
+    quietPeriods = idle && newest == last() ? quietPeriods + 1 : 0;
+    if (quietPeriods > quietPeriodsBeforeSleep || (idle && !watchers_.empty())) {
+      lock.unlock();
+      callWatchers();
+      device_.bufferPool().trim();
+      lock.lock();
+      if (quietPeriods <= quietPeriodsBeforeSleep || !hasRetired(last())) continue;
+      monitorAsleep_ = true;
+      wakeMonitor_.wait(lock, [&] { return !monitorAsleep_ || closed(); });
+      quietPeriods = 0;
+    }
+
+    // Only what has been left alone for a whole period is the monitor's business.
+    if (newest > submitted_) submit();
+    if (!hasRetired(oldest) && oldest <= submitted_) {
+      lock.unlock();
+      retire(sleepUntil(oldest));
+      lock.lock();
+      if (hasRetired(submitted_) && !closed()) submit();
+    }
+  }
+  lock.unlock();
+  if (lost()) callWatchers();
+}
+
+void Stream::close() {
+  if (getpid() != process_) {
+    closed_ = true;  // A forked child has neither the threads nor the device.
+    return;
+  }
+  {
+    const Lock lock(mutex_);
+    closer_ = std::this_thread::get_id();
+    closed_ = true;
+  }
+  wakeMonitor_.notify_one();
+  if (monitor_.joinable() && monitor_.get_id() != closer_) monitor_.join();
+  const uint64_t deadline = now() + exitNanoseconds;
+  const Ticket ticket = submitted_;
+  while (!hasRetired(ticket) && !lost() && now() < deadline && sleepUntil(ticket) < ticket) continue;
+}
+
+}  // namespace scoria::vulkan

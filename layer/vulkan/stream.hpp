@@ -1,0 +1,120 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "layer/vulkan/batch.hpp"
+
+namespace scoria::vulkan {
+
+/// All the commands of a device, in one order, cut into batches. A Recorder adds to the open batch. A batch
+/// retires when the device has run it and the host has done its steps; whoever first notices does that.
+///
+/// A thread of the stream's own submits what is left open and retires what nobody waits for. It looks in now
+/// and then while there is work, so that recording never has to wake it, and sleeps when there is none.
+class Stream {
+ public:
+  /// A stream lasts as long as the process, once a command has been recorded.
+  explicit Stream(Device& device);
+  ~Stream();
+
+  bool hasRetired(Ticket ticket) const { return retired_.load(std::memory_order_acquire) >= ticket; }
+  /// Once the device is lost, nothing more is recorded and nothing more retires.
+  bool lost() const { return lost_.load(std::memory_order_acquire); }
+  /// Whether the process is exiting, after which Vulkan objects are left alone.
+  bool closed() const { return closed_.load(std::memory_order_acquire); }
+
+  /// The ticket of the latest command.
+  Ticket last() const { return last_.load(std::memory_order_acquire); }
+  /// What must retire before the host may access a resource.
+  Ticket lastConflicting(const Resource& resource, Access access) const {
+    return std::max(resource.lastUse().conflicting(access), hazards_.untrackedUse().conflicting(access));
+  }
+
+  /// Submits the batch with this ticket, if it is still open.
+  void flush(Ticket ticket);
+  /// Flushes, and retires what has finished, without waiting.
+  void poll(Ticket ticket);
+  /// Waits for a ticket to retire. False if the device is lost first.
+  bool tryWait(Ticket ticket);
+  /// The same, but throws on a lost device.
+  void wait(Ticket ticket);
+  /// To be called between commands: submits a batch that is long enough, and holds back a host that is far
+  /// ahead.
+  void pace() {
+    if (due_.load(std::memory_order_relaxed)) catchUp();
+  }
+  /// Waits for the timestamps in the open batch, so that what the host does next is timed after them.
+  void awaitTimestamps();
+
+  /// Calls `watcher` when a ticket retires or the device is lost: at once, or on any thread, with locks held.
+  void watch(Ticket ticket, std::function<void()> watcher);
+
+  /// For the process's exit: lets submitted work end, and from then on serves only the calling thread.
+  void close();
+
+ private:
+  friend class Recorder;
+  using Lock = std::unique_lock<std::mutex>;
+
+  /// The unused end of a buffer from which commands take small pieces.
+  struct ScratchBlock {
+    std::shared_ptr<Buffer> buffer;
+    uint64_t used = 0;
+  };
+
+  // These need `mutex_`.
+  void open();
+  void submit();
+  void lose(const std::string& reason);
+
+  void catchUp();
+  Ticket finished();
+  Ticket sleepUntil(Ticket ticket);
+  Ticket spinUntil(Ticket ticket);
+  void retire(Ticket finished);
+  void callWatchers();
+  void monitor();
+
+  Device& device_;
+  VkQueue queue_ = VK_NULL_HANDLE;
+  VkSemaphore timeline_ = VK_NULL_HANDLE;
+
+  std::atomic<Ticket> last_ = 0;
+  std::atomic<Ticket> submitted_ = 0;
+  std::atomic<Ticket> retired_ = 0;
+  std::atomic<bool> due_ = false;  ///< Whether `pace` has something to do.
+  std::atomic<bool> lost_ = false;
+  std::atomic<bool> closed_ = false;
+
+  std::mutex retireMutex_;  ///< Taken before `mutex_`.
+  TimestampConverter converter_;
+
+  std::mutex mutex_;
+  std::unique_ptr<Batch> open_;
+  std::deque<std::unique_ptr<Batch>> inFlight_;
+  std::vector<std::unique_ptr<Batch>> spare_;
+  std::multimap<Ticket, std::function<void()>> watchers_;
+  HazardTracker hazards_;
+  VkPipeline boundPipeline_ = VK_NULL_HANDLE;
+  uint32_t commandCount_ = 0;  ///< Of the open batch, as is `work_`.
+  uint32_t commandLimit_ = 0;
+  uint64_t work_ = 0;
+  ScratchBlock hostScratch_;
+  ScratchBlock sharedScratch_;
+  std::thread::id closer_;
+
+  std::condition_variable wakeMonitor_;
+  bool monitorAsleep_ = false;
+  const pid_t process_;
+  std::thread monitor_;
+};
+
+}  // namespace scoria::vulkan

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+#include <thread>
+
+namespace scoria::vulkan {
+
+/// Starts a thread of the driver's own: named, and deaf to the signals that are meant for the application.
+std::thread startThread(const char* name, std::function<void()> body);
+
+/// The most threads that `runOnLanes` puts to work.
+unsigned laneCount();
+
+/// Runs `lane` on this thread, and on as many of `count - 1` others as are free to start before it returns.
+/// The lanes must share out the work among themselves. Returns when all have, and throws what any of them
+/// threw.
+void runOnLanes(unsigned count, const std::function<void()>& lane);
+
+}  // namespace scoria::vulkan
