@@ -176,6 +176,11 @@ void expandWideDivisions(llvm::Function& function) {
 
 void simplify(llvm::Function& function) {
   for (llvm::BasicBlock& block : function) llvm::SimplifyInstructionsInBlock(&block);
+  llvm::SmallVector<llvm::WeakTrackingVH> dead;
+  for (Instruction& instruction : llvm::instructions(function)) {
+    if (llvm::isInstructionTriviallyDead(&instruction)) dead.emplace_back(&instruction);
+  }
+  llvm::RecursivelyDeleteTriviallyDeadInstructions(dead);
 }
 
 void legalizeOperations(llvm::Function& function) {

@@ -97,6 +97,11 @@ void runPasses(llvm::Module& module, const char* list) {
   passes.run(module, modules);
 }
 
+bool maySynchronize(const llvm::Function& function) {
+  if (isOperation(function)) return ordersMemory(function);
+  return function.isDeclaration() && !function.isIntrinsic() && !function.use_empty();
+}
+
 /// To LLVM nothing else can change what a restrict pointer points to, not even at a barrier or an atomic.
 void forgetRestrict(llvm::Function& function) {
   for (llvm::Argument& argument : function.args()) {
@@ -128,8 +133,9 @@ void internalize(llvm::Module& module) {
 void optimize(llvm::Module& module, bool fully) {
   // With 32 bits as the one native width, LLVM narrows arithmetic to it and no further.
   module.setDataLayout(module.getDataLayoutStr() + "-n32");
+  for (llvm::GlobalAlias& alias : module.aliases()) alias.replaceAllUsesWith(alias.getAliasee());
   lowerBuiltins(module);
-  const bool synchronizes = llvm::any_of(module, ordersMemory);
+  const bool synchronizes = llvm::any_of(module, maySynchronize);
   for (llvm::Function& function : module) {
     // C99 promises an `inline` function a definition elsewhere; OpenCL programs have none.
     if (function.hasAvailableExternallyLinkage()) function.setLinkage(llvm::GlobalValue::InternalLinkage);

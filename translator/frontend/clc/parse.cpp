@@ -26,8 +26,8 @@ std::vector<std::string> commandLine(const frontend::Request& request) {
       "-cl-kernel-arg-info", "-ferror-limit", "50", "-disable-lifetime-markers", "-discard-value-names",
       // Unless it expects to optimise, clang leaves out the bodies of `inline` functions and forbids unrolling.
       "-O2",
-      // Kernels pun types, and spin on other work-items' stores.
-      "-relaxed-aliasing", "-fno-finite-loops"};
+      // Kernels pun types, spin on other work-items' stores, and pass on variables that they have not set.
+      "-relaxed-aliasing", "-fno-finite-loops", "-no-enable-noundef-analysis"};
   // clang-format on
   if (!frontend::languageHas(request.target, "__opencl_c_images")) words.emplace_back("-U__IMAGE_SUPPORT__");
   if (!llvm::is_contained(request.arguments, "-Werror")) {
