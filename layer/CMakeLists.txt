@@ -10,12 +10,13 @@ if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/vulkan/CMakeLists.txt")
 endif()
 
 scoria_library(scoria_core SOURCES core/*.cpp LINKS scoria_base $<TARGET_NAME_IF_EXISTS:scoria_vulkan>
-               $<TARGET_NAME_IF_EXISTS:scoria_translator> scoria_frontend)
+               scoria_translator scoria_frontend)
 
 file(GLOB entry_points CONFIGURE_DEPENDS api/*.cpp)
 add_library(scoria_icd MODULE ${entry_points})
 set_target_properties(scoria_icd PROPERTIES OUTPUT_NAME scoria LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 target_link_libraries(scoria_icd PRIVATE scoria_core)
+add_dependencies(scoria_icd scoria-clc)
 # Symbolic: the loader exports the same names. No delete: the driver's threads outlive a dlclose.
 target_link_options(scoria_icd PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
                     LINKER:-Bsymbolic LINKER:-z,nodelete LINKER:--build-id=sha1)

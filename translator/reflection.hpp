@@ -53,6 +53,9 @@ struct ShaderKey {
   bool generalRange = false;
   /// False: no buffer argument that the kernel writes overlaps another buffer argument.
   bool overlappingBuffers = false;
+  /// True: the last groups may reach past the range, and the work-items there return at once. Only for a
+  /// kernel that neither uses nor sees groups.
+  bool clipRange = false;
 
   bool operator==(const ShaderKey&) const = default;
 };
@@ -114,6 +117,7 @@ struct Reflection {
   /// Through pointers that it loads or makes from integers, the kernel may do this to any buffer.
   Access untrackedAccess;
   bool usesGroups = false;     ///< Whether local memory, barriers or group functions tie work-items together.
+  bool seesGroups = true;  ///< Whether it can tell the size or number of groups, or its place among them.
   bool usesSubgroups = false;  ///< Whether it needs sub-groups of exactly Target::subgroupSize.
   std::vector<uint8_t> tables;  ///< Constants of the built-in library; 16-byte aligned.
   std::vector<PrintfCall> printfCalls;

@@ -1,10 +1,16 @@
 #include "layer/core/context.hpp"
 
+#include "translator/frontend/compiler.hpp"
+
 namespace scoria::core {
 
 Context::Context(std::vector<Device*> devices, std::vector<cl_context_properties> properties,
                  ErrorCallback callback)
-    : devices_(std::move(devices)), properties_(std::move(properties)), errorCallback_(callback) {}
+    : devices_(std::move(devices)), properties_(std::move(properties)), errorCallback_(callback) {
+  // The compiler starts in its own process while this one opens the devices.
+  frontend::warmUp();
+  for (Device* device : devices_) device->open();
+}
 
 Context::~Context() {
   for (auto callback = destructorCallbacks_.rbegin(); callback != destructorCallbacks_.rend(); ++callback) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <mutex>
 #include <vector>
 
@@ -50,6 +51,9 @@ class Memory : public ApiObject<cl_mem, ObjectKind::Memory> {
 
   void addDestructorCallback(DestructorCallback callback);
 
+  /// Expires with the object, for those that must not keep it alive.
+  std::weak_ptr<const void> lifetime() const { return lifetime_; }
+
  protected:
   Memory(Context& context, Description description, Memory* parent = nullptr, size_t origin = 0);
   ~Memory() override;
@@ -65,6 +69,7 @@ class Memory : public ApiObject<cl_mem, ObjectKind::Memory> {
   const Description description_;
   std::mutex callbackMutex_;
   std::vector<DestructorCallback> destructorCallbacks_;
+  const std::shared_ptr<const void> lifetime_ = std::make_shared<char>();
 };
 
 }  // namespace scoria::core

@@ -1,0 +1,180 @@
+#include "layer/api/dispatch.hpp"
+
+#include "layer/api/guard.hpp"
+#include "layer/core/kernel.hpp"
+#include "layer/core/queue.hpp"
+
+#include <CL/cl_icd.h>
+
+namespace scoria::api {
+namespace {
+
+/// What the calls of an optional feature that Scoria lacks answer.
+struct Absence {
+  cl_int code;
+  const char* sentence;
+};
+
+constexpr Absence noImages{CL_INVALID_OPERATION, "the device has no images or samplers"};
+constexpr Absence notAnImage{CL_INVALID_MEM_OBJECT, "the memory object is not an image"};
+constexpr Absence notASampler{CL_INVALID_SAMPLER, "the handle is not a live sampler"};
+constexpr Absence noSharedMemory{CL_INVALID_OPERATION, "the device has no shared virtual memory"};
+constexpr Absence noPipes{CL_INVALID_OPERATION, "the device has no pipes"};
+constexpr Absence notAPipe{CL_INVALID_MEM_OBJECT, "the memory object is not a pipe"};
+constexpr Absence noDeviceQueues{CL_INVALID_OPERATION, "the device has no queues of its own"};
+constexpr Absence noNativeKernels{CL_INVALID_OPERATION, "the device cannot run native kernels"};
+constexpr Absence noDestructors{CL_INVALID_OPERATION, "program-scope variables cannot have destructors"};
+constexpr Absence noPartitions{CL_INVALID_VALUE, "the device cannot be partitioned"};
+constexpr Absence noSharing{CL_INVALID_OPERATION, "the device shares no objects with OpenGL or EGL"};
+
+void checkSubject(cl_device_id handle) { checked<core::Device>(handle); }
+void checkSubject(cl_context handle) { checked<core::Context>(handle); }
+void checkSubject(cl_command_queue handle) { checked<core::Queue>(handle); }
+void checkSubject(cl_program handle) { checked<core::Program>(handle); }
+void checkSubject(cl_kernel handle) { checked<core::Kernel>(handle); }
+void checkSubject(const void*) {}
+
+/// Fills an entry of any signature with a function that checks its first argument and then refuses.
+template <const Absence& absence, class Result, class Subject, class... Rest>
+void refuse(Result (*&entry)(Subject, Rest...)) {
+  entry = [](Subject subject, Rest... rest) -> Result {
+    const auto body = [&] {
+      checkSubject(subject);
+      fail(absence.code, absence.sentence);
+    };
+    const cl_int code = guarded(body, "a call of an absent feature");
+    const auto report = [&]<class Argument>(Argument argument) {
+      if constexpr (std::is_same_v<Argument, cl_int*>) {
+        if (argument) *argument = code;
+      }
+    };
+    (report(rest), ...);
+    if constexpr (std::is_same_v<Result, cl_int>) return code;
+    return Result();
+  };
+}
+
+template <const Absence& absence, class... Entries>
+void refuseAll(Entries&... entries) {
+  (refuse<absence>(entries), ...);
+}
+
+cl_icd_dispatch makeTable() {
+  cl_icd_dispatch table{};
+#define SERVE(function) table.function = function
+  SERVE(clGetPlatformIDs);
+  SERVE(clGetPlatformInfo);
+  SERVE(clUnloadCompiler);
+  SERVE(clUnloadPlatformCompiler);
+  SERVE(clGetExtensionFunctionAddress);
+  SERVE(clGetExtensionFunctionAddressForPlatform);
+
+  SERVE(clGetDeviceIDs);
+  SERVE(clGetDeviceInfo);
+  SERVE(clRetainDevice);
+  SERVE(clReleaseDevice);
+  SERVE(clGetDeviceAndHostTimer);
+  SERVE(clGetHostTimer);
+
+  SERVE(clCreateContext);
+  SERVE(clCreateContextFromType);
+  SERVE(clRetainContext);
+  SERVE(clReleaseContext);
+  SERVE(clGetContextInfo);
+  SERVE(clSetContextDestructorCallback);
+
+  SERVE(clCreateCommandQueue);
+  SERVE(clCreateCommandQueueWithProperties);
+  SERVE(clRetainCommandQueue);
+  SERVE(clReleaseCommandQueue);
+  SERVE(clGetCommandQueueInfo);
+  SERVE(clSetCommandQueueProperty);
+  SERVE(clFlush);
+  SERVE(clFinish);
+
+  SERVE(clCreateBuffer);
+  SERVE(clCreateBufferWithProperties);
+  SERVE(clCreateSubBuffer);
+  SERVE(clRetainMemObject);
+  SERVE(clReleaseMemObject);
+  SERVE(clGetMemObjectInfo);
+  SERVE(clSetMemObjectDestructorCallback);
+  SERVE(clGetSupportedImageFormats);
+
+  SERVE(clCreateProgramWithSource);
+  SERVE(clCreateProgramWithIL);
+  SERVE(clCreateProgramWithBinary);
+  SERVE(clCreateProgramWithBuiltInKernels);
+  SERVE(clRetainProgram);
+  SERVE(clReleaseProgram);
+  SERVE(clSetProgramSpecializationConstant);
+  SERVE(clBuildProgram);
+  SERVE(clCompileProgram);
+  SERVE(clLinkProgram);
+  SERVE(clGetProgramInfo);
+  SERVE(clGetProgramBuildInfo);
+
+  SERVE(clCreateKernel);
+  SERVE(clCreateKernelsInProgram);
+  SERVE(clCloneKernel);
+  SERVE(clRetainKernel);
+  SERVE(clReleaseKernel);
+  SERVE(clSetKernelArg);
+  SERVE(clGetKernelInfo);
+  SERVE(clGetKernelArgInfo);
+  SERVE(clGetKernelWorkGroupInfo);
+  SERVE(clGetKernelSubGroupInfo);
+
+  SERVE(clCreateUserEvent);
+  SERVE(clSetUserEventStatus);
+  SERVE(clRetainEvent);
+  SERVE(clReleaseEvent);
+  SERVE(clWaitForEvents);
+  SERVE(clSetEventCallback);
+  SERVE(clGetEventInfo);
+  SERVE(clGetEventProfilingInfo);
+
+  SERVE(clEnqueueReadBuffer);
+  SERVE(clEnqueueWriteBuffer);
+  SERVE(clEnqueueCopyBuffer);
+  SERVE(clEnqueueFillBuffer);
+  SERVE(clEnqueueReadBufferRect);
+  SERVE(clEnqueueWriteBufferRect);
+  SERVE(clEnqueueCopyBufferRect);
+  SERVE(clEnqueueMapBuffer);
+  SERVE(clEnqueueUnmapMemObject);
+  SERVE(clEnqueueMigrateMemObjects);
+  SERVE(clEnqueueNDRangeKernel);
+  SERVE(clEnqueueTask);
+  SERVE(clEnqueueMarker);
+  SERVE(clEnqueueMarkerWithWaitList);
+  SERVE(clEnqueueBarrier);
+  SERVE(clEnqueueBarrierWithWaitList);
+  SERVE(clEnqueueWaitForEvents);
+#undef SERVE
+  table.clRetainDeviceEXT = clRetainDevice;
+  table.clReleaseDeviceEXT = clReleaseDevice;
+  table.clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo;
+
+  refuseAll<noImages>(table.clCreateImage, table.clCreateImage2D, table.clCreateImage3D, table.clCreateImageWithProperties, table.clCreateSampler, table.clCreateSamplerWithProperties, table.clEnqueueReadImage, table.clEnqueueWriteImage, table.clEnqueueCopyImage, table.clEnqueueFillImage, table.clEnqueueCopyImageToBuffer, table.clEnqueueCopyBufferToImage, table.clEnqueueMapImage);
+  refuseAll<notAnImage>(table.clGetImageInfo);
+  refuseAll<notASampler>(table.clRetainSampler, table.clReleaseSampler, table.clGetSamplerInfo);
+  refuseAll<noSharedMemory>(table.clSVMAlloc, table.clSVMFree, table.clEnqueueSVMFree, table.clEnqueueSVMMemcpy, table.clEnqueueSVMMemFill, table.clEnqueueSVMMap, table.clEnqueueSVMUnmap, table.clEnqueueSVMMigrateMem, table.clSetKernelArgSVMPointer, table.clSetKernelExecInfo);
+  refuseAll<noPipes>(table.clCreatePipe);
+  refuseAll<notAPipe>(table.clGetPipeInfo);
+  refuseAll<noDeviceQueues>(table.clSetDefaultDeviceCommandQueue);
+  refuseAll<noNativeKernels>(table.clEnqueueNativeKernel);
+  refuseAll<noDestructors>(table.clSetProgramReleaseCallback);
+  refuseAll<noPartitions>(table.clCreateSubDevices, table.clCreateSubDevicesEXT);
+  refuseAll<noSharing>(table.clGetGLContextInfoKHR, table.clCreateFromGLBuffer, table.clCreateFromGLTexture, table.clCreateFromGLTexture2D, table.clCreateFromGLTexture3D, table.clCreateFromGLRenderbuffer, table.clGetGLObjectInfo, table.clGetGLTextureInfo, table.clEnqueueAcquireGLObjects, table.clEnqueueReleaseGLObjects, table.clCreateEventFromGLsyncKHR, table.clCreateFromEGLImageKHR, table.clEnqueueAcquireEGLObjectsKHR, table.clEnqueueReleaseEGLObjectsKHR, table.clCreateEventFromEGLSyncKHR);
+  return table;
+}
+
+}  // namespace
+
+const void* dispatchTable() {
+  static const cl_icd_dispatch table = makeTable();
+  return &table;
+}
+
+}  // namespace scoria::api

@@ -1,0 +1,65 @@
+#include "layer/api/extensions.hpp"
+
+#include "layer/vulkan/physical_device.hpp"
+#include "translator/frontend/language.hpp"
+
+namespace scoria::api {
+namespace {
+
+constexpr frontend::LanguageItem hostExtensions[] = {
+    {"cl_khr_icd"},         {"cl_khr_create_command_queue"},      {"cl_khr_device_uuid"},
+    {"cl_khr_extended_versioning"}, {"cl_khr_il_program"}, {"cl_khr_suggested_local_work_size"},
+};
+
+void append(std::vector<cl_name_version>& list, std::span<const frontend::LanguageItem> items) {
+  for (const frontend::LanguageItem& item : items) list.push_back(nameVersion(item.name, item.major, item.minor));
+}
+
+}  // namespace
+
+cl_name_version nameVersion(std::string_view name, uint32_t major, uint32_t minor) {
+  cl_name_version item{.version = CL_MAKE_VERSION(major, minor, 0)};
+  name.copy(item.name, sizeof item.name - 1);
+  return item;
+}
+
+std::vector<cl_name_version> platformExtensions() {
+  std::vector<cl_name_version> list;
+  append(list, hostExtensions);
+  return list;
+}
+
+std::vector<cl_name_version> deviceExtensions(const core::Device& device) {
+  std::vector<cl_name_version> list = platformExtensions();
+  append(list, frontend::languageExtensions(device.physical().target));
+  return list;
+}
+
+std::vector<cl_name_version> languageFeatures(const core::Device& device) {
+  std::vector<cl_name_version> list;
+  append(list, frontend::languageFeatures(device.physical().target));
+  return list;
+}
+
+std::string joinNames(std::span<const cl_name_version> items) {
+  std::string text;
+  for (const cl_name_version& item : items) text.append(text.empty() ? "" : " ").append(item.name);
+  return text;
+}
+
+void* extensionFunction(const char* name) {
+  const std::pair<std::string_view, void*> functions[] = {
+      {"clIcdGetPlatformIDsKHR", reinterpret_cast<void*>(clIcdGetPlatformIDsKHR)},
+      // Some loaders look for this one here too.
+      {"clGetPlatformInfo", reinterpret_cast<void*>(clGetPlatformInfo)},
+      {"clCreateCommandQueueWithPropertiesKHR", reinterpret_cast<void*>(clCreateCommandQueueWithProperties)},
+      {"clCreateProgramWithILKHR", reinterpret_cast<void*>(clCreateProgramWithIL)},
+      {"clGetKernelSuggestedLocalWorkSizeKHR", reinterpret_cast<void*>(clGetKernelSuggestedLocalWorkSizeKHR)},
+  };
+  for (const auto& [known, function] : functions) {
+    if (name && known == name) return function;
+  }
+  return nullptr;
+}
+
+}  // namespace scoria::api

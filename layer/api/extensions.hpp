@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "layer/core/device.hpp"
+
+namespace scoria::api {
+
+inline constexpr cl_version openclVersion = CL_MAKE_VERSION(3, 0, 0);
+inline constexpr std::string_view versionText = "OpenCL 3.0 Scoria " SCORIA_VERSION;
+
+cl_name_version nameVersion(std::string_view name, uint32_t major, uint32_t minor);
+
+/// Those of the host API, which every device has.
+std::vector<cl_name_version> platformExtensions();
+std::vector<cl_name_version> deviceExtensions(const core::Device& device);
+std::vector<cl_name_version> languageFeatures(const core::Device& device);
+
+/// The names, separated by spaces.
+std::string joinNames(std::span<const cl_name_version> items);
+
+/// A function of an extension, or null.
+void* extensionFunction(const char* name);
+
+}  // namespace scoria::api

@@ -1,0 +1,78 @@
+#include "layer/core/kernel.hpp"
+
+#include <algorithm>
+
+namespace scoria::core {
+namespace {
+
+using translator::ArgumentKind;
+
+bool haveSameArguments(const translator::KernelInfo& a, const translator::KernelInfo& b) {
+  return std::ranges::equal(a.arguments, b.arguments,
+                            [](const auto& x, const auto& y) { return x.kind == y.kind && x.size == y.size; });
+}
+
+}  // namespace
+
+Kernel::Kernel(Program& program, std::string_view name) : attachment_(program) {
+  const std::vector<std::shared_ptr<Executable>> executables = program.executables();
+  for (const std::shared_ptr<Executable>& executable : executables) {
+    if (const std::optional<size_t> index = executable->findKernel(name)) instances_.push_back({executable, *index});
+  }
+  if (instances_.empty()) fail(CL_INVALID_KERNEL_NAME, "the program has no kernel named " + std::string(name));
+  const auto agrees = [&](const Instance& instance) { return haveSameArguments(instance.info(), info()); };
+  require(instances_.size() == executables.size() && std::ranges::all_of(instances_, agrees),
+          CL_INVALID_KERNEL_DEFINITION, "the kernel is not declared alike for every device");
+
+  size_t offset = 0;
+  bindings_.reserve(info().arguments.size());
+  for (const translator::Argument& argument : info().arguments) {
+    const size_t size = argument.kind == ArgumentKind::Value ? argument.size : 0;
+    bindings_.push_back({.kind = argument.kind, .offset = offset, .size = size});
+    offset += size;
+  }
+  values_.resize(offset);
+}
+
+Kernel::Kernel(const Kernel& other)
+    : ApiObject(),
+      attachment_(other.attachment_),
+      instances_(other.instances_),
+      bindings_(other.bindings_),
+      values_(other.values_) {}
+
+const Kernel::Instance& Kernel::instanceOn(const Device& device) const {
+  for (const Instance& instance : instances_) {
+    if (&instance.executable->device() == &device) return instance;
+  }
+  fail(CL_INVALID_PROGRAM_EXECUTABLE, "the kernel's program was not built for the device");
+}
+
+void Kernel::setValue(size_t index, const void* value) {
+  Binding& binding = bindings_[index];
+  std::copy_n(static_cast<const std::byte*>(value), binding.size, values_.data() + binding.offset);
+  binding.isSet = true;
+}
+
+void Kernel::setBuffer(size_t index, Buffer* buffer) {
+  Binding& binding = bindings_[index];
+  if (buffer && (buffer != binding.buffer || binding.lifetime.expired())) binding.lifetime = buffer->lifetime();
+  binding.buffer = buffer;
+  binding.isSet = true;
+}
+
+void Kernel::setLocalSize(size_t index, size_t size) {
+  bindings_[index].size = size;
+  bindings_[index].isSet = true;
+}
+
+uint64_t Kernel::localMemorySize(const Instance& instance) const {
+  uint64_t size = instance.info().localMemorySize;
+  for (const Binding& binding : bindings_) {
+    // Saturating, since an application may ask for any size.
+    if (binding.kind == ArgumentKind::LocalBuffer) size += std::min<uint64_t>(binding.size, ~size);
+  }
+  return size;
+}
+
+}  // namespace scoria::core

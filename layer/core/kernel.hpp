@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "layer/core/buffer.hpp"
+#include "layer/core/program.hpp"
+
+namespace scoria::core {
+
+/// A kernel object: a function of a program, and values for its arguments. Launches only read it.
+class Kernel final : public ApiObject<cl_kernel, ObjectKind::Kernel> {
+ public:
+  /// The kernel on one device.
+  struct Instance {
+    std::shared_ptr<Executable> executable;
+    size_t index;
+
+    const translator::KernelInfo& info() const { return executable->kernels()[index]; }
+  };
+
+  /// What an argument is set to.
+  struct Binding {
+    translator::ArgumentKind kind;
+    bool isSet = false;
+    size_t offset = 0;  ///< Of a Value, in `values_`.
+    size_t size = 0;    ///< Of a Value or a LocalBuffer.
+    /// A kernel does not keep its arguments alive, so this may be followed only until `lifetime` expires.
+    Buffer* buffer = nullptr;
+    std::weak_ptr<const void> lifetime;
+  };
+
+  Kernel(Program& program, std::string_view name);
+  Kernel(const Kernel& other);
+
+  Program& program() const { return attachment_.program(); }
+  Context& context() const { return program().context(); }
+  Context* owningContext() override { return &context(); }
+
+  /// The name and the arguments are the same on every device.
+  const translator::KernelInfo& info() const { return instances_.front().info(); }
+  /// Throws CL_INVALID_PROGRAM_EXECUTABLE if the program was not built for the device.
+  const Instance& instanceOn(const Device& device) const;
+
+  std::span<const Binding> bindings() const { return bindings_; }
+  const std::byte* valueOf(const Binding& binding) const { return values_.data() + binding.offset; }
+
+  // The argument exists and is of that kind; a value is of its size.
+  void setValue(size_t index, const void* value);
+  void setBuffer(size_t index, Buffer* buffer);
+  void setLocalSize(size_t index, size_t size);
+
+  /// Of its own variables and its arguments as they are set.
+  uint64_t localMemorySize(const Instance& instance) const;
+
+ private:
+  const Program::Attachment attachment_;
+  std::vector<Instance> instances_;
+  std::vector<Binding> bindings_;
+  std::vector<std::byte> values_;
+};
+
+}  // namespace scoria::core

@@ -1,0 +1,234 @@
+#include "layer/core/launch.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <memory_resource>
+#include <optional>
+
+#include "layer/core/printf_buffer.hpp"
+#include "layer/vulkan/buffer.hpp"
+
+namespace scoria::core {
+namespace {
+
+using translator::ArgumentKind;
+using translator::ParameterKind;
+
+/// Even the smallest groups need this many only for 2^36 work-items.
+constexpr size_t mostDispatches = size_t{1} << 20;
+
+void checkArguments(const Kernel& kernel, const Kernel::Instance& instance) {
+  for (const Kernel::Binding& binding : kernel.bindings()) {
+    if (binding.isSet && !(binding.buffer && binding.lifetime.expired())) continue;
+    fail(CL_INVALID_KERNEL_ARGS, "argument " + std::to_string(&binding - kernel.bindings().data()) + " of " +
+                                     kernel.info().name +
+                                     (binding.isSet ? " is a buffer that has been released" : " is not set"));
+  }
+  const uint64_t needed = kernel.localMemorySize(instance);
+  const uint64_t available = instance.executable->device().localMemorySize();
+  if (needed > available) {
+    fail(CL_OUT_OF_RESOURCES, kernel.info().name + " needs " + std::to_string(needed) +
+                                  " bytes of local memory, and the device has " + std::to_string(available));
+  }
+}
+
+/// What the kernel does with memory and groups is the same under every key.
+const translator::Reflection& behaviourOf(const Kernel::Instance& instance) {
+  return instance.executable->shader(instance.index, {}).reflection();
+}
+
+/// Whether an argument that the kernel may write shares memory with another.
+bool buffersOverlap(const Kernel& kernel, const translator::Reflection& reflection) {
+  const std::span<const Kernel::Binding> bindings = kernel.bindings();
+  for (size_t index = 0; index < bindings.size(); ++index) {
+    const Buffer* written = bindings[index].buffer;
+    if (!written || !(reflection.argumentAccess[index].writes || reflection.untrackedAccess.writes)) continue;
+    for (const Kernel::Binding& other : bindings) {
+      if (other.buffer && &other != &bindings[index] && other.buffer->overlaps(*written)) return true;
+    }
+  }
+  return false;
+}
+
+void checkGroupSize(const Extent& group, const Kernel::Instance& instance) {
+  const RangeLimits& limits = instance.executable->device().rangeLimits();
+  const auto& required = instance.info().requiredGroupSize;
+  require(!required || std::ranges::equal(group, *required), CL_INVALID_WORK_GROUP_SIZE,
+          "the group size is not the kernel's reqd_work_group_size");
+  uint64_t items = 1;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    require(group[axis] <= limits.groupSize[axis], CL_INVALID_WORK_ITEM_SIZE,
+            "the group size exceeds CL_DEVICE_MAX_WORK_ITEM_SIZES");
+    items *= group[axis];
+  }
+  require(items != 0 && items <= limits.groupItems, CL_INVALID_WORK_GROUP_SIZE,
+          "the group is empty, or has more work-items than CL_KERNEL_WORK_GROUP_SIZE");
+}
+
+GroupFreedom freedomOf(const Kernel::Instance& instance) {
+  return instance.executable->uniformGroups() ? GroupFreedom::Uniform : GroupFreedom::NonUniform;
+}
+
+/// The group size is the one given, or else the one that the kernel requires, or else a good one.
+void settleGroupSize(Range& range, const size_t* given, const Kernel::Instance& instance) {
+  const auto& required = instance.info().requiredGroupSize;
+  if (given || required) {
+    Extent group = {1, 1, 1};
+    if (given) {
+      std::copy_n(given, range.dimensions, group.begin());
+    } else {
+      std::ranges::copy(*required, group.begin());
+    }
+    checkGroupSize(group, instance);
+    std::ranges::copy(group, range.group.begin());
+    require(!instance.executable->uniformGroups() || range.isUniform(), CL_INVALID_WORK_GROUP_SIZE,
+            "the group size does not divide the global size; -cl-std=CL3.0 allows that");
+  } else {
+    const translator::Reflection& behaviour = behaviourOf(instance);
+    const bool observed = behaviour.usesGroups || behaviour.seesGroups;
+    chooseGroupSize(range, observed ? freedomOf(instance) : GroupFreedom::Unobserved,
+                    instance.executable->device().rangeLimits());
+  }
+}
+
+/// Turns a kernel and a range into a Launch. All that the Launch borrows is in here, on the stack.
+class LaunchBuilder {
+ public:
+  LaunchBuilder(const Kernel& kernel, const Kernel::Instance& instance, const Range& range, KernelShader& shader)
+      : kernel_(kernel),
+        executable_(*instance.executable),
+        range_(range),
+        shader_(shader),
+        reflection_(shader.reflection()) {
+    if (!reflection_.printfCalls.empty()) printf_.emplace(instance.executable, shader);
+    listArguments();
+    listOwnBuffers();
+  }
+
+  void add(const Dispatch& dispatch) {
+    require(dispatches_.size() < mostDispatches, CL_OUT_OF_RESOURCES,
+            "the range is too large: the device would need over a million dispatches for it");
+    std::ranges::copy(dispatch.group, constants_.begin());
+    const std::span<std::byte> push = allocate(reflection_.pushConstantSize);
+    const std::span<std::byte> spill = allocate(reflection_.spillSize);
+    vulkan::Dispatch& added = dispatches_.emplace_back(
+        vulkan::Dispatch{.pipeline = &shader_.pipeline(constants_), .groups = dispatch.groupCount, .push = push, .spill = spill});
+    for (const translator::Parameter& parameter : reflection_.parameters) {
+      if (parameter.kind == ParameterKind::Spill) added.spillAddressOffset = parameter.offset;
+      write(parameter, dispatch, (parameter.spilled ? spill : push).data() + parameter.offset);
+    }
+  }
+
+  Launch launch() const {
+    Launch launch{.dispatches = dispatches_, .memory = memory_, .buffers = buffers_, .untracked = reflection_.untrackedAccess};
+    if (printf_) launch.onComplete = *printf_;
+    return launch;
+  }
+
+ private:
+  void listArguments() {
+    const std::span<const Kernel::Binding> bindings = kernel_.bindings();
+    memory_.reserve(bindings.size());
+    constants_.reserve(translator::firstLocalSizeConstant + bindings.size());
+    constants_.resize(translator::firstLocalSizeConstant);
+    const vulkan::Access untracked = reflection_.untrackedAccess;
+    for (size_t index = 0; index < bindings.size(); ++index) {
+      if (bindings[index].kind == ArgumentKind::LocalBuffer) constants_.push_back(bindings[index].size);
+      // A pointer that cannot be traced may still be to an argument, whose content must then be on the device.
+      const vulkan::Access traced = reflection_.argumentAccess[index];
+      const vulkan::Access access{traced.reads || untracked.reads, traced.writes || untracked.writes};
+      if (bindings[index].buffer && (access.reads || access.writes)) memory_.push_back({bindings[index].buffer, access});
+    }
+  }
+
+  void listOwnBuffers() {
+    const vulkan::Access data = reflection_.programDataAccess;
+    if (data.reads || data.writes) buffers_.push_back({executable_.variables().buffer.get(), data});
+    if (shader_.tables()) buffers_.push_back({shader_.tables(), vulkan::reading});
+    if (printf_) buffers_.push_back({&printf_->buffer(), {.reads = true, .writes = true}});
+  }
+
+  std::span<std::byte> allocate(size_t size) {
+    if (size == 0) return {};
+    return {static_cast<std::byte*>(std::memset(arena_.allocate(size), 0, size)), size};
+  }
+
+  void write(const translator::Parameter& parameter, const Dispatch& dispatch, std::byte* destination) const {
+    if (parameter.kind == ParameterKind::Argument) {
+      const Kernel::Binding& binding = kernel_.bindings()[parameter.index];
+      if (binding.kind == ArgumentKind::Value) {
+        std::copy_n(kernel_.valueOf(binding), std::min<size_t>(parameter.size, binding.size), destination);
+        return;
+      }
+    }
+    const uint64_t number = numberFor(parameter, dispatch);
+    if (parameter.size == sizeof number) {
+      std::memcpy(destination, &number, sizeof number);
+    } else {
+      std::memcpy(destination, &number, sizeof(uint32_t));
+    }
+  }
+
+  uint64_t numberFor(const translator::Parameter& parameter, const Dispatch& dispatch) const {
+    const size_t index = parameter.index;
+    switch (parameter.kind) {
+      case ParameterKind::Argument: {
+        Buffer* buffer = kernel_.bindings()[index].buffer;
+        return buffer ? buffer->address(executable_.device()) : 0;
+      }
+      case ParameterKind::WorkDimensions: return range_.dimensions;
+      case ParameterKind::GlobalOffset: return range_.offset[index];
+      case ParameterKind::GlobalSize: return range_.size[index];
+      case ParameterKind::GroupCount: return range_.groupCount(index);
+      case ParameterKind::EnqueuedGroupSize: return range_.group[index];
+      case ParameterKind::FirstGlobalId:
+        return range_.offset[index] + dispatch.firstGroup[index] * range_.group[index];
+      case ParameterKind::FirstGroupId: return dispatch.firstGroup[index];
+      case ParameterKind::ProgramData: return executable_.variables().address;
+      case ParameterKind::Tables: return shader_.tables() ? shader_.tables()->address() : 0;
+      case ParameterKind::PrintfBuffer: return printf_ ? printf_->buffer().address() : 0;
+      case ParameterKind::Spill: break;
+    }
+    return 0;
+  }
+
+  const Kernel& kernel_;
+  Executable& executable_;
+  const Range& range_;
+  KernelShader& shader_;
+  const translator::Reflection& reflection_;
+  std::optional<PrintfBuffer> printf_;
+
+  std::array<std::byte, 4096> stack_;
+  std::pmr::monotonic_buffer_resource arena_{stack_.data(), stack_.size(), std::pmr::new_delete_resource()};
+  std::pmr::vector<uint32_t> constants_{&arena_};
+  std::pmr::vector<vulkan::Dispatch> dispatches_{&arena_};
+  std::pmr::vector<MemoryUse> memory_{&arena_};
+  std::pmr::vector<BufferUse> buffers_{&arena_};
+};
+
+}  // namespace
+
+void suggestGroupSize(Range& range, const Kernel::Instance& instance) {
+  settleGroupSize(range, nullptr, instance);
+  if (range.clipped) chooseGroupSize(range, freedomOf(instance), instance.executable->device().rangeLimits());
+}
+
+void launchKernel(Queue& queue, const Request& request, const Kernel& kernel, Range range,
+                  const size_t* groupSize) {
+  const Kernel::Instance& instance = kernel.instanceOn(queue.device());
+  checkArguments(kernel, instance);
+  if (range.isEmpty()) return queue.launch(request, {});
+  settleGroupSize(range, groupSize, instance);
+
+  const RangeLimits& limits = queue.device().rangeLimits();
+  const translator::ShaderKey key{.generalRange = !isSimple(range, limits),
+                                  .overlappingBuffers = buffersOverlap(kernel, behaviourOf(instance)),
+                                  .clipRange = range.clipped};
+  LaunchBuilder builder(kernel, instance, range, instance.executable->shader(instance.index, key));
+  DispatchCutter cutter(range, limits);
+  for (Dispatch dispatch; cutter.next(dispatch);) builder.add(dispatch);
+  queue.launch(request, builder.launch());
+}
+
+}  // namespace scoria::core
