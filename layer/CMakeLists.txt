@@ -5,11 +5,9 @@ find_package(Threads REQUIRED)
 scoria_library(scoria_base SOURCES base/*.cpp LINKS Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(scoria_base PUBLIC FMT_HEADER_ONLY SCORIA_VERSION="${PROJECT_VERSION}")
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/vulkan/CMakeLists.txt")
-  add_subdirectory(vulkan)
-endif()
+add_subdirectory(vulkan)
 
-scoria_library(scoria_core SOURCES core/*.cpp LINKS scoria_base $<TARGET_NAME_IF_EXISTS:scoria_vulkan>
+scoria_library(scoria_core SOURCES core/*.cpp LINKS scoria_base scoria_vulkan
                scoria_translator scoria_frontend)
 
 file(GLOB entry_points CONFIGURE_DEPENDS api/*.cpp)

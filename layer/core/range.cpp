@@ -63,10 +63,12 @@ uint32_t longestWithin(uint64_t length, uint32_t most) { return std::min<uint64_
 }  // namespace
 
 void chooseGroupSize(Range& range, GroupFreedom freedom, const RangeLimits& limits) {
-  const uint32_t items = wantedItems(range.size, limits);
   if (freedom == GroupFreedom::Unobserved) {
+    const uint32_t items = wantedItems(range.size, limits);
     // Powers of two keep the number of pipelines small, whatever sizes the application goes through.
-    range.group = shapeGroup(range.size, items, limits, coveringPowerOfTwo);
+    Extent padded = range.size;
+    if (padded[1] == 1 && padded[2] == 1 && padded[0] != 1) padded[0] = std::max<uint64_t>(padded[0], items);
+    range.group = shapeGroup(padded, items, limits, coveringPowerOfTwo);
     range.clipped = !range.isUniform();
     return;
   }
