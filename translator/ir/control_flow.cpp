@@ -20,14 +20,20 @@ std::vector<Block*> reversePostOrder(const Function& function) {
 void removeUnreachableBlocks(Function& function) { function.keepBlocks(reversePostOrder(function)); }
 
 std::vector<Function*> calleesFirst(Function* root) {
-  std::unordered_map<Function*, std::vector<Function*>> callees;
-  const std::vector<Function*> order = postOrder(root, [&](Function* function) {
-    std::vector<Function*>& found = callees[function];
+  return calleesFirst(root, [](Function* function) {
+    std::vector<Function*> found;
     forEachInstruction(*function, [&](Instruction& instruction) {
       if (instruction.op == Op::Call) found.push_back(instruction.callee());
     });
     return found;
   });
+}
+
+std::vector<Function*> calleesFirst(Function* root,
+                                    const std::function<std::vector<Function*>(Function*)>& calleesOf) {
+  std::unordered_map<Function*, std::vector<Function*>> callees;
+  const std::vector<Function*> order =
+      postOrder(root, [&](Function* function) { return callees[function] = calleesOf(function); });
   std::unordered_set<Function*> placed;
   for (Function* function : order) {
     for (Function* callee : callees[function]) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <unordered_map>
 #include <vector>
 
@@ -15,6 +16,9 @@ void removeUnreachableBlocks(Function& function);
 
 /// The functions that `root` reaches and itself, callees first. Throws translator::Error on recursion.
 std::vector<Function*> calleesFirst(Function* root);
+/// The same for a caller that knows what each function calls.
+std::vector<Function*> calleesFirst(Function* root,
+                                    const std::function<std::vector<Function*>(Function*)>& calleesOf);
 
 /// The dominator tree of the reachable blocks, as they were when it was made.
 class Dominators {

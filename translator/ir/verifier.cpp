@@ -251,6 +251,8 @@ class Verifier {
 
 }  // namespace
 
+bool isWellTyped(const Instruction& instruction) { return TypeRules(instruction).hold(); }
+
 void verify(const Function& function) {
   if (!function.blocks().empty()) Verifier(function).run();
 }

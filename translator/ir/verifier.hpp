@@ -10,4 +10,7 @@ namespace scoria::ir {
 void verify(const Function& function);
 void verify(const Module& module);
 
+/// Whether the instruction's operands, literals and result fit its operation.
+bool isWellTyped(const Instruction& instruction);
+
 }  // namespace scoria::ir

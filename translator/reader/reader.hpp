@@ -8,7 +8,8 @@
 namespace scoria::translator {
 
 /// Adds the functions and variables of an OpenCL SPIR-V module to `module`, with the names and linkage that
-/// it gives them; an import has no body. It does not verify, and resolves nothing. Throws Error.
+/// it gives them; an import has no body. Its constants are library tables, and its arithmetic is never
+/// contracted. It does not verify, and resolves nothing. Throws Error.
 void readLibrary(std::span<const uint32_t> spirv, ir::Module& module);
 
 /// Points every use of an imported function or variable at the export of that name, and removes the import.

@@ -1,0 +1,117 @@
+#include <algorithm>
+#include <string_view>
+
+#include "translator/reader/statements.hpp"
+
+namespace scoria::translator::reader {
+namespace {
+
+using enum spv::Capability;
+
+// What depends on the device is checked where a kernel reaches it, not where it is declared.
+constexpr spv::Capability capabilities[] = {
+    Addresses,
+    Linkage,
+    Kernel,
+    Vector16,
+    Float16Buffer,
+    Float16,
+    Float64,
+    Int8,
+    Int16,
+    Int64,
+    Int64Atomics,
+    GenericPointer,
+    UniformDecoration,
+    ExpectAssumeKHR,
+    BitInstructions,
+    OptNoneEXT,
+    UnstructuredLoopControlsINTEL,
+    ImageBasic,
+    ImageReadWrite,
+    ImageMipmap,
+    LiteralSampler,
+    Sampled1D,
+    Image1D,
+    SampledBuffer,
+    ImageBuffer,
+    Groups,
+    SubgroupDispatch,
+    GroupNonUniform,
+    GroupNonUniformVote,
+    GroupNonUniformArithmetic,
+    GroupNonUniformBallot,
+    GroupNonUniformShuffle,
+    GroupNonUniformShuffleRelative,
+    GroupNonUniformClustered,
+    GroupNonUniformRotateKHR,
+    GroupUniformArithmeticKHR,
+    DotProduct,
+    DotProductInputAll,
+    DotProductInput4x8Bit,
+    DotProductInput4x8BitPacked,
+    AtomicFloat32AddEXT,
+    AtomicFloat64AddEXT,
+    AtomicFloat32MinMaxEXT,
+    AtomicFloat64MinMaxEXT,
+};
+
+constexpr std::string_view extensions[] = {
+    "SPV_EXT_optnone",
+    "SPV_EXT_relaxed_printf_string_address_space",
+    "SPV_EXT_shader_atomic_float_add",
+    "SPV_EXT_shader_atomic_float_min_max",
+    "SPV_GOOGLE_decorate_string",
+    "SPV_GOOGLE_hlsl_functionality1",
+    "SPV_INTEL_optnone",
+    "SPV_INTEL_unstructured_loop_controls",
+    "SPV_KHR_bit_instructions",
+    "SPV_KHR_expect_assume",
+    "SPV_KHR_integer_dot_product",
+    "SPV_KHR_linkonce_odr",
+    "SPV_KHR_no_integer_wrap_decoration",
+    "SPV_KHR_non_semantic_info",
+    "SPV_KHR_relaxed_extended_instruction",
+    "SPV_KHR_subgroup_rotate",
+    "SPV_KHR_uniform_group_instructions",
+};
+
+constexpr const char* graphicsModule = "this is a graphics (shader) SPIR-V module, not one of OpenCL kernels";
+
+void checkCapability(spv::Capability capability) {
+  if (capability == Shader || capability == Matrix) throw Error(graphicsModule);
+  if (std::ranges::find(capabilities, capability) == std::end(capabilities)) {
+    throw Error("the SPIR-V capability " + nameOf(capability) + " is not supported");
+  }
+}
+
+void checkExtension(const std::string& name) {
+  if (std::ranges::find(extensions, name) == std::end(extensions)) {
+    throw Error("the SPIR-V extension " + name + " is not supported");
+  }
+}
+
+void checkModel(spv::AddressingModel addressing, spv::MemoryModel memory) {
+  if (addressing == spv::AddressingModel::Physical32) {
+    throw Error("this is a 32-bit SPIR-V module (Physical32); the device has 64-bit addresses");
+  }
+  if (addressing != spv::AddressingModel::Physical64 || memory != spv::MemoryModel::OpenCL) {
+    throw Error(graphicsModule);
+  }
+}
+
+}  // namespace
+
+void checkEnvironment(const Statement& s) {
+  switch (s.op) {
+    case spv::Op::OpCapability: return checkCapability(s.as<spv::Capability>(0));
+    case spv::Op::OpExtension: return checkExtension(s.string(0));
+    case spv::Op::OpMemoryModel: return checkModel(s.as<spv::AddressingModel>(0), s.as<spv::MemoryModel>(1));
+    case spv::Op::OpEntryPoint:
+      if (s.as<spv::ExecutionModel>(0) != spv::ExecutionModel::Kernel) throw Error(graphicsModule);
+      return;
+    default: return;
+  }
+}
+
+}  // namespace scoria::translator::reader

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "translator/reader/source_module.hpp"
+
+namespace scoria::translator::reader {
+
+/// Finds what would stop the kernels of a linked module from being translated. It looks at the code of each
+/// function once, however many kernels reach it, and never at one that none reaches.
+class KernelChecker {
+ public:
+  KernelChecker(const SourceFacts& facts, const Target& target) : facts_(facts), target_(target) {}
+
+  /// Throws Error, or returns the kernel's description with its memory sizes.
+  KernelInfo check(const EntryPoint& entry);
+
+  /// The global and constant variables that the kernels reach, through code or through initialisers.
+  const std::vector<ir::Variable*>& programVariables() const { return programVariables_; }
+
+ private:
+  struct Summary {
+    std::vector<ir::Function*> callees;
+    std::vector<const ir::Variable*> localVariables;
+    uint64_t privateBytes = 0;
+  };
+
+  const Summary& summaryOf(ir::Function& function);
+  void checkFeatures(const ir::Instruction& instruction) const;
+  void reach(ir::Variable& variable);
+
+  const SourceFacts& facts_;
+  Target target_;
+  std::unordered_map<const ir::Function*, Summary> summaries_;
+  std::unordered_set<const ir::Variable*> reached_;
+  std::vector<ir::Variable*> programVariables_;
+};
+
+}  // namespace scoria::translator::reader

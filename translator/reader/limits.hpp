@@ -1,0 +1,21 @@
+#pragma once
+
+// The largest input that the reader takes.
+
+#include <cstdint>
+
+namespace scoria::translator::reader {
+
+inline constexpr uint64_t maxModuleBytes = uint64_t{128} << 20;
+inline constexpr uint32_t maxIdBound = 1U << 22;
+inline constexpr uint32_t maxNesting = 255;  ///< Of types, and of constant expressions.
+inline constexpr uint32_t maxParameters = 4096;
+inline constexpr uint64_t maxArgumentBytes = 1U << 16;
+inline constexpr uint64_t maxTypeBytes = uint64_t{4} << 30;
+inline constexpr uint64_t maxAlignment = 1U << 16;
+/// Of all initialisers together, not counting the zeros with which they end.
+inline constexpr uint64_t maxInitializerBytes = uint64_t{128} << 20;
+inline constexpr uint64_t maxInitializerElements = 1U << 24;
+inline constexpr uint32_t maxValues = 1U << 23;  ///< In the IR of a whole program.
+
+}  // namespace scoria::translator::reader
