@@ -1,7 +1,9 @@
 #include "translator/pipeline.hpp"
 
 #include "translator/ir/verifier.hpp"
+#include "translator/passes/interface/interface.hpp"
 #include "translator/passes/legalize/legalize.hpp"
+#include "translator/passes/memory/memory.hpp"
 #include "translator/writer/writer.hpp"
 
 namespace scoria::translator {
@@ -11,21 +13,37 @@ namespace {
   Pass { #name, name }
 
 constexpr Pass pipeline[] = {
-    // The kernel's interface: arguments, work-item functions, printf.
+    // The kernel's interface: arguments, printf, copies by a whole group.
+    PASS(lowerArguments),
+    PASS(lowerPrintf),
+    PASS(lowerAsyncCopies),
 
     // Built-in functions.
 
+    // Work-item functions, which the built-in library calls too.
+    PASS(lowerWorkItems),
+
     // Inline and simplify.
 
+    // What hides values from the simplifier.
+    PASS(inferSpaces),
+    PASS(lowerMemCopies),
     PASS(splitWideVectors),
 
     // Memory.
+    PASS(inferSpaces),
+    PASS(lowerGenericPointers),
+    PASS(analyzeBufferAccess),
+    PASS(applyMemoryModel),
+    PASS(lowerArrays),
+    PASS(lowerAddresses),
 
     // What the device lacks.
     PASS(legalizeIntegers),
     PASS(fuseMultiplyAdds),
 
     // Parameter layout.
+    PASS(layOutParameters),
 
     // Control flow.
 };

@@ -116,9 +116,10 @@ struct Reflection {
   Access programDataAccess;
   /// Through pointers that it loads or makes from integers, the kernel may do this to any buffer.
   Access untrackedAccess;
-  bool usesGroups = false;     ///< Whether local memory, barriers or group functions tie work-items together.
-  bool seesGroups = true;  ///< Whether it can tell the size or number of groups, or its place among them.
-  bool usesSubgroups = false;  ///< Whether it needs sub-groups of exactly Target::subgroupSize.
+  /// Whether it can tell how its work-items are grouped: by ids, sizes, local memory, barriers or group
+  /// functions.
+  bool usesGroups = false;
+  bool usesSubgroups = false;   ///< Whether it needs sub-groups of exactly Target::subgroupSize.
   std::vector<uint8_t> tables;  ///< Constants of the built-in library; 16-byte aligned.
   std::vector<PrintfCall> printfCalls;
 };

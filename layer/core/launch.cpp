@@ -84,8 +84,7 @@ void settleGroupSize(Range& range, const size_t* given, const Kernel::Instance& 
     require(!instance.executable->uniformGroups() || range.isUniform(), CL_INVALID_WORK_GROUP_SIZE,
             "the group size does not divide the global size; -cl-std=CL3.0 allows that");
   } else {
-    const translator::Reflection& behaviour = behaviourOf(instance);
-    const bool observed = behaviour.usesGroups || behaviour.seesGroups;
+    const bool observed = behaviourOf(instance).usesGroups;
     chooseGroupSize(range, observed ? freedomOf(instance) : GroupFreedom::Unobserved,
                     instance.executable->device().rangeLimits());
   }
@@ -94,7 +93,8 @@ void settleGroupSize(Range& range, const size_t* given, const Kernel::Instance& 
 /// Turns a kernel and a range into a Launch. All that the Launch borrows is in here, on the stack.
 class LaunchBuilder {
  public:
-  LaunchBuilder(const Kernel& kernel, const Kernel::Instance& instance, const Range& range, KernelShader& shader)
+  LaunchBuilder(const Kernel& kernel, const Kernel::Instance& instance, const Range& range,
+                KernelShader& shader)
       : kernel_(kernel),
         executable_(*instance.executable),
         range_(range),
@@ -111,8 +111,11 @@ class LaunchBuilder {
     std::ranges::copy(dispatch.group, constants_.begin());
     const std::span<std::byte> push = allocate(reflection_.pushConstantSize);
     const std::span<std::byte> spill = allocate(reflection_.spillSize);
-    vulkan::Dispatch& added = dispatches_.emplace_back(
-        vulkan::Dispatch{.pipeline = &shader_.pipeline(constants_), .groups = dispatch.groupCount, .push = push, .spill = spill});
+    vulkan::Dispatch& added =
+        dispatches_.emplace_back(vulkan::Dispatch{.pipeline = &shader_.pipeline(constants_),
+                                                  .groups = dispatch.groupCount,
+                                                  .push = push,
+                                                  .spill = spill});
     for (const translator::Parameter& parameter : reflection_.parameters) {
       if (parameter.kind == ParameterKind::Spill) added.spillAddressOffset = parameter.offset;
       write(parameter, dispatch, (parameter.spilled ? spill : push).data() + parameter.offset);
@@ -120,7 +123,10 @@ class LaunchBuilder {
   }
 
   Launch launch() const {
-    Launch launch{.dispatches = dispatches_, .memory = memory_, .buffers = buffers_, .untracked = reflection_.untrackedAccess};
+    Launch launch{.dispatches = dispatches_,
+                  .memory = memory_,
+                  .buffers = buffers_,
+                  .untracked = reflection_.untrackedAccess};
     if (printf_) launch.onComplete = *printf_;
     return launch;
   }
@@ -134,10 +140,12 @@ class LaunchBuilder {
     const vulkan::Access untracked = reflection_.untrackedAccess;
     for (size_t index = 0; index < bindings.size(); ++index) {
       if (bindings[index].kind == ArgumentKind::LocalBuffer) constants_.push_back(bindings[index].size);
-      // A pointer that cannot be traced may still be to an argument, whose content must then be on the device.
+      // A pointer that cannot be traced may still be to an argument, whose content must then be on the
+      // device.
       const vulkan::Access traced = reflection_.argumentAccess[index];
       const vulkan::Access access{traced.reads || untracked.reads, traced.writes || untracked.writes};
-      if (bindings[index].buffer && (access.reads || access.writes)) memory_.push_back({bindings[index].buffer, access});
+      if (bindings[index].buffer && (access.reads || access.writes))
+        memory_.push_back({bindings[index].buffer, access});
     }
   }
 

@@ -288,6 +288,7 @@ class Function : public Value {
   Module& module() const { return *module_; }
   const std::vector<Argument*>& arguments() const { return arguments_; }
   Argument* addArgument(Type type);
+  void dropArguments() { arguments_.clear(); }  ///< Nothing may use them.
 
   /// The entry, which has no predecessors, then the others in no particular order. None in a declaration.
   const std::vector<Block*>& blocks() const { return blocks_; }

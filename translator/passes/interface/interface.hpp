@@ -1,0 +1,27 @@
+#pragma once
+
+// Passes that connect a kernel to its launch.
+
+#include "translator/passes/translation.hpp"
+
+namespace scoria::translator {
+
+/// Leaves the kernel without arguments. Values and buffers become Parameters, an aggregate a private object
+/// that is filled from them, and a local argument a Variable whose size is a specialisation constant.
+void lowerArguments(Translation& translation);
+
+/// Each Printf appends a record to the printf buffer. Fills in Reflection::printfCalls.
+void lowerPrintf(Translation& translation);
+
+/// Each AsyncCopy becomes a loop in which the work-items of the group take turns.
+void lowerAsyncCopies(Translation& translation);
+
+/// Computes each WorkItem from Vulkan's inputs, the group size and Parameters, and stops the work-items that
+/// ShaderKey::clipRange leaves out. Fills in Reflection::usesGroups and usesSubgroups.
+void lowerWorkItems(Translation& translation);
+
+/// Gives each Parameter that is still used a place in the push constants or the spill buffer, and reads it
+/// from there. Requires Parameters of type i32 or i64. Fills in Reflection::parameters and the two sizes.
+void layOutParameters(Translation& translation);
+
+}  // namespace scoria::translator

@@ -1,0 +1,33 @@
+#pragma once
+
+// Passes that turn OpenCL's untyped memory into Vulkan's, in the order in which they run.
+
+#include "translator/passes/translation.hpp"
+
+namespace scoria::translator {
+
+/// Gives each generic pointer that can point into only one address space the type of that space.
+void inferSpaces(Translation& translation);
+
+/// Each MemCopy becomes the widest loads and stores that its alignment allows, in a loop unless they are few.
+void lowerMemCopies(Translation& translation);
+
+/// Accesses through generic pointers branch on the pointer's tag. Afterwards no IsInSpace is left, no local
+/// or private pointer is cast to or from another space, and pointers are loaded and stored as integers.
+void lowerGenericPointers(Translation& translation);
+
+/// Finds which buffers the kernel reads and writes, for Reflection, and sets Flag::ReadOnly where it holds.
+void analyzeBufferAccess(Translation& translation);
+
+/// Makes the scopes and semantics of barriers and atomics valid for Vulkan, and sets Flag::Coherent on the
+/// plain accesses that they order.
+void applyMemoryModel(Translation& translation);
+
+/// Local and private objects become typed arrays, and pointers into them indices.
+void lowerArrays(Translation& translation);
+
+/// All other pointers become 64-bit device addresses, and their accesses ones that the device can make.
+/// Program variables are found in ProgramData; library tables go to Reflection::tables.
+void lowerAddresses(Translation& translation);
+
+}  // namespace scoria::translator
