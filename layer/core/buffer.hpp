@@ -20,7 +20,7 @@ class Buffer final : public Memory {
     size_t offset = 0;
     size_t size = 0;
     cl_map_flags flags = 0;
-    std::shared_ptr<vulkan::Buffer> pinned;  ///< Owns `pointer`, where it was allocated for the mapping.
+    std::shared_ptr<std::byte> memory;  ///< Owns `pointer`, where it was allocated for mappings.
   };
 
   /// `content` may be null.
@@ -41,6 +41,8 @@ class Buffer final : public Memory {
   /// The next command will not need the present content.
   void discardContent();
 
+  /// Whether mappings point into the storage itself.
+  bool mapsInPlace();
   /// Chooses the host memory for a mapping. The commands that map and unmap copy the content.
   Mapping addMapping(Device& device, size_t offset, size_t size, cl_map_flags flags);
   std::optional<Mapping> removeMapping(const void* pointer);
@@ -58,9 +60,8 @@ class Buffer final : public Memory {
   void refresh(Device& device, Replica& replica);
 
   mutable std::mutex mutex_;
-  std::vector<Replica> replicas_;  ///< By device; empty in a sub-buffer. The first always has storage.
-  std::shared_ptr<vulkan::Buffer>
-      pinned_;  ///< What every mapping of a CL_MEM_ALLOC_HOST_PTR buffer points into.
+  std::vector<Replica> replicas_;  ///< By device; empty in a sub-buffer.
+  std::shared_ptr<std::byte> shadow_;  ///< Host memory for the whole buffer, kept from mapping to mapping.
   std::vector<Mapping> mappings_;
 };
 

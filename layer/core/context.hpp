@@ -40,6 +40,9 @@ class Context final : public ApiObject<cl_context, ObjectKind::Context> {
   void notify(const char* message) const;
   void addDestructorCallback(DestructorCallback callback);
 
+  /// Held while a command is recorded, if there are several devices for its memory to move between.
+  std::mutex& migrationMutex() { return migrationMutex_; }
+
   Context* owningContext() override { return this; }
 
  private:
@@ -47,6 +50,7 @@ class Context final : public ApiObject<cl_context, ObjectKind::Context> {
   const std::vector<cl_context_properties> properties_;
   const ErrorCallback errorCallback_;
   std::mutex mutex_;
+  std::mutex migrationMutex_;
   std::vector<DestructorCallback> destructorCallbacks_;
 };
 

@@ -11,6 +11,10 @@
 #include "layer/vulkan/clock.hpp"
 #include "layer/vulkan/hazards.hpp"
 
+namespace scoria::vulkan {
+class Stream;
+}
+
 namespace scoria::core {
 
 class Queue;
@@ -44,8 +48,7 @@ class Event : public ApiObject<cl_event, ObjectKind::Event> {
   void addCallback(cl_int status, Callback callback, void* userData);
 
   bool settled() const { return outcome_.load(std::memory_order_acquire) != pending; }
-  /// The code that it was settled with, if that is a failure; otherwise CL_SUCCESS.
-  cl_int failure() const { return settled() ? outcome_.load() : CL_SUCCESS; }
+  bool failed() const { return knownStatus() < 0; }
   /// Whether a command recorded on `device` from now on comes after this one.
   bool precedesCommandsOn(const Device& device) const;
   /// The ticket that a command on `device` inherits by waiting for this settled event.
@@ -66,6 +69,8 @@ class Event : public ApiObject<cl_event, ObjectKind::Event> {
 
   void whenSettled(std::function<void()> listener);
   cl_int knownStatus() const;
+  bool isOn(const Device* device) const;
+  vulkan::Stream& stream() const;
 
   const Ref<Context> context_;
   const Ref<Queue> queue_;
@@ -90,5 +95,7 @@ class UserEvent final : public Event {
 using WaitList = std::span<const cl_event>;
 
 inline Event& eventOf(cl_event handle) { return *static_cast<Event*>(handle); }
+
+std::vector<Ref<Event>> hold(WaitList events);
 
 }  // namespace scoria::core

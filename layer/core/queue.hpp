@@ -2,7 +2,7 @@
 
 #include <functional>
 #include <mutex>
-#include <optional>
+#include <unordered_set>
 #include <vector>
 
 #include "layer/core/event.hpp"
@@ -61,6 +61,9 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
   cl_command_queue_properties properties() const { return properties_; }
   std::span<const cl_queue_properties> propertyList() const { return propertyList_; }
 
+  /// Turns properties on or off, once the commands so far have finished.
+  void changeProperties(cl_command_queue_properties properties, bool enable);
+
   void launch(const Request& request, const Launch& launch);
 
   /// What a command tells its queue once it has been recorded.
@@ -91,29 +94,30 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
   };
 
   template <class Record, class Keep>
-  void submit(const Request& request, Ordering ordering, Record&& record, Keep&& keep);
+  void submit(const Request& request, Ordering ordering, const Record& record, const Keep& keep);
   template <class Record>
-  Recorded run(Record&& record, vulkan::Ticket after, Event* event);
+  Recorded run(const Record& record, WaitList waits, Ordering ordering, const Event* event);
 
-  bool mayRunNow(WaitList waits, Ordering ordering);
+  bool mayRunNow(WaitList waits, Ordering ordering) const;
   void defer(Event& event, WaitList waits, Ordering ordering, Command command);
   void runDeferred(Deferred& deferred);
   Recorded record(const Launch& launch);
 
   const Ref<Context> context_;
   Device& device_;
-  const cl_command_queue_properties properties_;
+  vulkan::Stream& stream_;
+  std::atomic<cl_command_queue_properties> properties_;
   const std::vector<cl_queue_properties> propertyList_;
-
-  std::mutex mutex_;
-  vulkan::Ticket last_ = 0;            ///< When every recorded command has completed.
-  vulkan::Ticket lastNoticeable_ = 0;  ///< When every recorded command seems to have.
-  vulkan::Ticket floor_ = 0;           ///< No later command completes before this.
-  Ref<Event> gate_;                    ///< The last deferred command that all later ones follow.
-  std::vector<Ref<Event>> sinceGate_;  ///< The deferred commands after it.
+  std::atomic<vulkan::Ticket> last_ = 0;  ///< When every recorded command has completed.
   std::atomic<size_t> deferredCount_ = 0;
-  std::vector<vulkan::Use> uses_;  ///< Of the launch being recorded.
-  Worker worker_;
+  const Worker worker_;
+
+  std::mutex mutex_;                      ///< Held while a command is recorded; guards the rest.
+  vulkan::Ticket lastNoticeable_ = 0;     ///< When every recorded command seems to have completed.
+  vulkan::Ticket floor_ = 0;              ///< No later command completes before this.
+  Event* gate_ = nullptr;                 ///< The last deferred command that all later ones follow.
+  std::unordered_set<Event*> sinceGate_;  ///< The deferred commands after it.
+  std::vector<vulkan::Use> uses_;         ///< Of the launch being recorded.
 };
 
 }  // namespace scoria::core

@@ -10,6 +10,9 @@ namespace scoria::core {
 class Worker {
  public:
   Worker();
+  ~Worker();
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
 
   void post(std::function<void()> task) const;
   /// Returns once no task is left; at once, if a task calls it.

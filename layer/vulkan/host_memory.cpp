@@ -32,6 +32,11 @@ std::shared_ptr<std::byte> HostMemory::allocate(uint64_t size) {
           [](std::byte* bytes) { operator delete(bytes, alignment); }};
 }
 
+void HostMemory::keepUntil(Ticket ticket, std::shared_ptr<std::byte> memory) {
+  // The pool knows when commands are done with a pinned buffer.
+  if (!pinnedAround({memory.get(), 1})) device_.stream().watch(ticket, [memory = std::move(memory)] {});
+}
+
 std::shared_ptr<Buffer> HostMemory::pinnedAround(Bytes range) {
   const uintptr_t begin = addressOf(range.data());
   const std::lock_guard lock(mutex_);

@@ -22,6 +22,8 @@ class HostMemory {
   /// Memory for the application, aligned as a buffer is; where possible, pinned so that the device can reach
   /// it.
   std::shared_ptr<std::byte> allocate(uint64_t size);
+  /// Keeps memory from `allocate` alive for a download, which may outlast its mapping.
+  void keepUntil(Ticket ticket, std::shared_ptr<std::byte> memory);
   /// The buffer that holds all of a range, if `allocate` gave it out pinned.
   std::shared_ptr<Buffer> pinnedAround(Bytes range);
 

@@ -1,0 +1,142 @@
+#include "layer/core/buffer.hpp"
+
+#include <algorithm>
+
+#include "layer/vulkan/device.hpp"
+#include "layer/vulkan/stream.hpp"
+#include "layer/vulkan/transfers.hpp"
+
+namespace scoria::core {
+namespace {
+
+using HostUse = vulkan::Transfers::HostUse;
+
+/// Content moves between devices through this much host memory at a time.
+constexpr size_t migrationBytes = 32 << 20;
+
+Memory::Description describeSubBuffer(const Buffer& parent, cl_mem_flags flags, size_t origin, size_t size) {
+  auto* const host = static_cast<std::byte*>(parent.hostPointer());
+  return {.flags = flags, .size = size, .hostPointer = host ? host + origin : nullptr};
+}
+
+}  // namespace
+
+Buffer::Buffer(Context& context, Description description, const void* content)
+    : Memory(context, std::move(description)), replicas_(context.devices().size()) {
+  // It starts on the first device that can hold it, so that a lack of memory shows at once.
+  const auto home = std::ranges::find_if(context.devices(),
+                                         [&](const Device* device) { return size() <= device->maxAllocationSize(); });
+  require(home != context.devices().end(), CL_INVALID_BUFFER_SIZE, "size exceeds CL_DEVICE_MAX_MEM_ALLOC_SIZE");
+  vulkan::Device& device = (*home)->vulkan();
+  Replica& replica = replicas_[home - context.devices().begin()];
+  replica = {device.createBuffer(size()), content != nullptr};
+  if (content) {
+    device.transfers().upload(content, *replica.storage, vulkan::Region::linear(0, 0, size()), HostUse::UntilReturn);
+  }
+}
+
+Buffer::Buffer(Buffer& parent, cl_mem_flags flags, size_t origin, size_t size)
+    : Memory(parent.context(), describeSubBuffer(parent, flags, origin, size), &parent, origin) {}
+
+Buffer::~Buffer() {
+  // Commands do not keep a buffer alive, so only the callbacks could tell that it goes before they have finished.
+  if (!hasDestructorCallbacks()) return;
+  Buffer& whole = root();
+  for (size_t i = 0; i < whole.replicas_.size(); ++i) {
+    std::unique_lock lock(whole.mutex_);
+    const vulkan::Buffer* storage = whole.replicas_[i].storage.get();
+    lock.unlock();
+    vulkan::Stream& stream = context().devices()[i]->vulkan().stream();
+    if (storage) stream.tryWait(stream.lastConflicting(*storage, vulkan::writing));
+  }
+}
+
+Buffer::Replica& Buffer::replicaOn(Device& device) {
+  Buffer& whole = root();
+  if (whole.replicas_.size() == 1) return whole.replicas_.front();
+  Replica& replica = whole.replicas_[context().indexOf(device)];
+  const std::lock_guard lock(whole.mutex_);
+  if (!replica.storage) replica.storage = device.vulkan().createBuffer(whole.size());
+  return replica;
+}
+
+uint64_t Buffer::address(Device& device) { return replicaOn(device).storage->address() + origin(); }
+
+vulkan::Use Buffer::acquire(Device& device, vulkan::Access access) {
+  return {&storageFor(device, access), access, origin(), origin() + size()};
+}
+
+vulkan::Buffer& Buffer::storageFor(Device& device, vulkan::Access access) {
+  Replica& replica = replicaOn(device);
+  Buffer& whole = root();
+  if (whole.replicas_.size() > 1 && (access.reads || access.writes)) {
+    if (!replica.current) whole.refresh(device, replica);
+    for (Replica& other : whole.replicas_) other.current = &other == &replica || (other.current && !access.writes);
+  }
+  return *replica.storage;
+}
+
+void Buffer::refresh(Device& device, Replica& replica) {
+  const auto source = std::ranges::find_if(replicas_, &Replica::current);
+  if (source == replicas_.end()) return;
+  vulkan::Transfers& from = context().devices()[source - replicas_.begin()]->vulkan().transfers();
+  vulkan::Transfers& to = device.vulkan().transfers();
+  const std::shared_ptr<std::byte> host = from.hostMemory().allocate(std::min(size(), migrationBytes));
+  for (size_t offset = 0; offset < size(); offset += migrationBytes) {
+    const size_t count = std::min(size() - offset, migrationBytes);
+    from.download(*source->storage, host.get(), vulkan::Region::linear(offset, 0, count), HostUse::UntilReturn);
+    to.upload(host.get(), *replica.storage, vulkan::Region::linear(0, offset, count), HostUse::UntilReturn);
+  }
+}
+
+void Buffer::discardContent() {
+  // The rest of a sub-buffer's parent is still needed.
+  if (replicas_.size() < 2) return;
+  for (Replica& replica : replicas_) replica.current = false;
+}
+
+bool Buffer::mapsInPlace() {
+  const std::vector<Replica>& replicas = root().replicas_;
+  return !hostPointer() && replicas.size() == 1 && replicas.front().storage->hostBytes();
+}
+
+Buffer::Mapping Buffer::addMapping(Device& device, size_t offset, size_t size, cl_map_flags flags) {
+  Mapping mapping{.offset = offset, .size = size, .flags = flags};
+  if (hostPointer()) {
+    mapping.pointer = static_cast<std::byte*>(hostPointer()) + offset;
+  } else if (mapsInPlace()) {
+    mapping.pointer = replicaOn(device).storage->hostBytes() + origin() + offset;
+  } else {
+    vulkan::HostMemory& hostMemory = device.vulkan().transfers().hostMemory();
+    Buffer& whole = root();
+    const std::lock_guard lock(whole.mutex_);
+    // Pinning is slow, and a buffer that is mapped once tends to be mapped again.
+    if (!whole.shadow_ && ((whole.flags() & CL_MEM_ALLOC_HOST_PTR) != 0 || size >= whole.size() / 2)) {
+      whole.shadow_ = hostMemory.allocate(whole.size());
+    }
+    // Either way, the pointer is as well aligned as the offset.
+    const size_t start = whole.shadow_ ? origin() + offset : offset % Device::bufferAlignment;
+    mapping.memory = whole.shadow_ ? whole.shadow_ : hostMemory.allocate(start + size);
+    mapping.pointer = mapping.memory.get() + start;
+  }
+  const std::lock_guard lock(mutex_);
+  mappings_.push_back(mapping);
+  return mapping;
+}
+
+std::optional<Buffer::Mapping> Buffer::removeMapping(const void* pointer) {
+  const std::lock_guard lock(mutex_);
+  const auto found = std::find_if(mappings_.rbegin(), mappings_.rend(),
+                                  [&](const Mapping& mapping) { return mapping.pointer == pointer; });
+  if (found == mappings_.rend()) return std::nullopt;
+  Mapping mapping = std::move(*found);
+  mappings_.erase(std::next(found).base());
+  return mapping;
+}
+
+cl_uint Buffer::mapCount() const {
+  const std::lock_guard lock(mutex_);
+  return mappings_.size();
+}
+
+}  // namespace scoria::core

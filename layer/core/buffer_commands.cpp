@@ -1,0 +1,145 @@
+#include "layer/core/buffer_commands.hpp"
+
+#include "layer/vulkan/device.hpp"
+#include "layer/vulkan/stream.hpp"
+#include "layer/vulkan/transfers.hpp"
+
+namespace scoria::core {
+namespace {
+
+using HostUse = vulkan::Transfers::HostUse;
+using Recorded = Queue::Recorded;
+using vulkan::reading;
+using vulkan::writing;
+
+vulkan::Transfers& transfersOf(Device& device) { return device.vulkan().transfers(); }
+
+/// The storage of a buffer of which `bytes` are about to be overwritten.
+vulkan::Buffer& storageToWrite(Buffer& buffer, Device& device, size_t bytes) {
+  if (bytes == buffer.size()) buffer.discardContent();
+  return buffer.storageFor(device, writing);
+}
+
+void enqueueNothing(Queue& queue, const Request& request) {
+  queue.enqueue(request, [] { return Recorded{}; });
+}
+
+/// `owner` keeps the host's memory alive, where it is the driver's.
+void enqueueDownload(Queue& queue, const Request& request, Buffer& buffer, void* host, Region region,
+                     const std::shared_ptr<std::byte>& owner) {
+  Device& device = queue.device();
+  region.source.offset += buffer.origin();
+  const auto command = [&device, buffer = Ref(buffer), host, region, owner] {
+    vulkan::Transfers& transfers = transfersOf(device);
+    const vulkan::Ticket ticket =
+        transfers.download(buffer->storageFor(device, reading), host, region, HostUse::UntilTicket);
+    if (owner) transfers.hostMemory().keepUntil(ticket, owner);
+    return Recorded{ticket};
+  };
+  if (transfersOf(device).downloadIsLengthy(host, region)) {
+    queue.enqueueLengthy(request, command);
+  } else {
+    queue.enqueue(request, command);
+  }
+}
+
+void enqueueUpload(Queue& queue, const Request& request, const void* host, Buffer& buffer, Region region,
+                   std::shared_ptr<std::byte> owner) {
+  region.destination.offset += buffer.origin();
+  queue.enqueue(request, [&device = queue.device(), buffer = Ref(buffer), host, region, blocking = request.blocking,
+                          owner = std::move(owner)] {
+    vulkan::Buffer& storage = storageToWrite(*buffer, device, region.extent.bytes());
+    const HostUse use = blocking ? HostUse::UntilReturn : HostUse::UntilTicket;
+    // Once the host's memory is free again, every later command finds the content in place.
+    return Recorded{transfersOf(device).upload(host, storage, region, use), blocking};
+  });
+}
+
+void enqueueMapInPlace(Queue& queue, const Request& request, Buffer& buffer, const Buffer::Mapping& mapping) {
+  queue.enqueue(request, [&device = queue.device(), buffer = Ref(buffer), mapping] {
+    const vulkan::Access access = mapping.flags == CL_MAP_READ ? reading : writing;
+    const vulkan::Ticket ticket =
+        device.vulkan().stream().lastConflicting(buffer->storageFor(device, access), access);
+    transfersOf(device).hostMemory().expectWrite({mapping.pointer, mapping.size}, ticket);
+    return Recorded{ticket};
+  });
+}
+
+}  // namespace
+
+void enqueueRead(Queue& queue, const Request& request, Buffer& buffer, void* host, Region region) {
+  if (region.extent.bytes() == 0) return enqueueNothing(queue, request);
+  enqueueDownload(queue, request, buffer, host, region, nullptr);
+}
+
+void enqueueWrite(Queue& queue, const Request& request, const void* host, Buffer& buffer, Region region) {
+  if (region.extent.bytes() == 0) return enqueueNothing(queue, request);
+  enqueueUpload(queue, request, host, buffer, region, nullptr);
+}
+
+void enqueueCopy(Queue& queue, const Request& request, Buffer& source, Buffer& destination, Region region) {
+  if (region.extent.bytes() == 0) return enqueueNothing(queue, request);
+  region.source.offset += source.origin();
+  region.destination.offset += destination.origin();
+  require(!source.overlaps(destination) || !region.overlapsItself(), CL_MEM_COPY_OVERLAP,
+          "the source and the destination overlap");
+  queue.enqueue(request, [&device = queue.device(), source = Ref(source), destination = Ref(destination), region] {
+    vulkan::Buffer& from = source->storageFor(device, reading);
+    vulkan::Buffer& to = storageToWrite(*destination, device, region.extent.bytes());
+    return Recorded{transfersOf(device).copier().copy(from, to, region)};
+  });
+}
+
+void enqueueFill(Queue& queue, const Request& request, Buffer& buffer, size_t offset, size_t size,
+                 std::span<const std::byte> pattern) {
+  if (size == 0) return enqueueNothing(queue, request);
+  queue.enqueue(request, [&device = queue.device(), buffer = Ref(buffer), offset, size,
+                          pattern = std::vector(pattern.begin(), pattern.end())] {
+    vulkan::Buffer& storage = storageToWrite(*buffer, device, size);
+    return Recorded{transfersOf(device).copier().fill(storage, buffer->origin() + offset, size, pattern)};
+  });
+}
+
+void* enqueueMap(Queue& queue, const Request& request, Buffer& buffer, size_t offset, size_t size,
+                 cl_map_flags flags) {
+  const Buffer::Mapping mapping = buffer.addMapping(queue.device(), offset, size, flags);
+  try {
+    if (buffer.mapsInPlace()) {
+      enqueueMapInPlace(queue, request, buffer, mapping);
+    } else if (flags == CL_MAP_WRITE_INVALIDATE_REGION) {
+      enqueueNothing(queue, request);
+    } else {
+      enqueueDownload(queue, request, buffer, mapping.pointer, Region::linear(offset, 0, size), mapping.memory);
+    }
+  } catch (...) {
+    buffer.removeMapping(mapping.pointer);
+    throw;
+  }
+  return mapping.pointer;
+}
+
+void enqueueUnmap(Queue& queue, const Request& request, Buffer& buffer, const void* pointer) {
+  std::optional<Buffer::Mapping> mapping = buffer.removeMapping(pointer);
+  require(mapping.has_value(), CL_INVALID_VALUE, "mapped_ptr is not a mapping of this memory object");
+  if (mapping->flags != CL_MAP_READ) {
+    return enqueueUpload(queue, request, pointer, buffer, Region::linear(0, mapping->offset, mapping->size),
+                         std::move(mapping->memory));
+  }
+  // Earlier commands may have yet to read the mapped memory.
+  queue.enqueue(request, [buffer = Ref(buffer), owner = std::move(mapping->memory)] { return Recorded{}; });
+}
+
+void enqueueMigration(Queue& queue, const Request& request, std::vector<Ref<Memory>> objects,
+                      cl_mem_migration_flags flags) {
+  // Content comes to the host, and replaces undefined content, when a command needs it.
+  if (flags != 0) return enqueueNothing(queue, request);
+  queue.enqueue(request, [&device = queue.device(), objects = std::move(objects)] {
+    vulkan::Ticket ticket = 0;
+    for (const Ref<Memory>& object : objects) {
+      ticket = std::max(ticket, object->acquire(device, reading).resource->lastUse().conflicting(reading));
+    }
+    return Recorded{ticket};
+  });
+}
+
+}  // namespace scoria::core

@@ -1,0 +1,242 @@
+#include "layer/core/queue.hpp"
+
+#include <algorithm>
+
+#include "layer/base/log.hpp"
+#include "layer/vulkan/device.hpp"
+#include "layer/vulkan/recorder.hpp"
+
+namespace scoria::core {
+namespace {
+
+/// With more commands deferred than this, the application waits for the worker to do what it can.
+constexpr size_t mostDeferred = 4096;
+
+/// A launch that owns what it refers to.
+class KeptLaunch {
+ public:
+  explicit KeptLaunch(const Launch& launch)
+      : dispatches_(launch.dispatches.begin(), launch.dispatches.end()),
+        memory_(launch.memory.begin(), launch.memory.end()),
+        buffers_(launch.buffers.begin(), launch.buffers.end()),
+        launch_{dispatches_, memory_, buffers_, launch.untracked, launch.onComplete} {
+    for (vulkan::Dispatch& dispatch : dispatches_) {
+      owners_.push_back(dispatch.pipeline->shared_from_this());
+      dispatch.push = bytes_.emplace_back(dispatch.push.begin(), dispatch.push.end());
+      if (!dispatch.spill.empty()) dispatch.spill = bytes_.emplace_back(dispatch.spill.begin(), dispatch.spill.end());
+    }
+    for (const MemoryUse& use : memory_) objects_.emplace_back(use.memory);
+    for (const BufferUse& use : buffers_) owners_.push_back(use.buffer->shared_from_this());
+  }
+
+  const Launch& launch() const { return launch_; }
+
+ private:
+  std::vector<vulkan::Dispatch> dispatches_;
+  const std::vector<MemoryUse> memory_;
+  const std::vector<BufferUse> buffers_;
+  const Launch launch_;
+  std::vector<std::vector<std::byte>> bytes_;
+  std::vector<std::shared_ptr<const void>> owners_;
+  std::vector<Ref<Memory>> objects_;
+};
+
+}  // namespace
+
+struct Queue::Deferred {
+  Ref<Event> event;
+  Ordering ordering;
+  Command command;
+  std::vector<cl_event> waits;
+  std::vector<Ref<Event>> waitOwners;
+  std::atomic<size_t> obstacles = 1;
+};
+
+Queue::Queue(Context& context, Device& device, cl_command_queue_properties properties,
+             std::vector<cl_queue_properties> propertyList)
+    : context_(context),
+      device_(device),
+      stream_(device.vulkan().stream()),
+      properties_(properties),
+      propertyList_(std::move(propertyList)) {}
+
+void Queue::changeProperties(cl_command_queue_properties properties, bool enable) {
+  if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) finish();
+  if (enable) {
+    properties_ |= properties;
+  } else {
+    properties_ &= ~properties;
+  }
+}
+
+/// Runs `record` now if the command's turn has come, and otherwise the Command that `keep` gives, later.
+template <class Record, class Keep>
+void Queue::submit(const Request& request, Ordering ordering, const Record& record, const Keep& keep) {
+  if ((properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0) ordering.followsAll = ordering.precedesAll = true;
+  Ref<Event> event = request.event ? make<Event>(*this, request.type) : nullptr;
+
+  std::unique_lock lock(mutex_);
+  if (mayRunNow(request.waits, ordering)) [[likely]] {
+    const Recorded recorded = run(record, request.waits, ordering, event.get());
+    lock.unlock();
+    if (event) event->settle(CL_SUCCESS, recorded.ticket);
+    if (request.blocking && !recorded.seemsComplete) stream_.wait(recorded.ticket);
+    stream_.pace();
+  } else {
+    if (!event) event = make<Event>(*this, request.type);
+    defer(*event, request.waits, ordering, keep());
+    lock.unlock();
+    if (deferredCount_ > mostDeferred) worker_.drain();
+    if (const cl_int status = request.blocking ? event->wait() : CL_COMPLETE; status < 0) {
+      fail(status, "the command, or one that it waited for, has failed");
+    }
+  }
+  if (request.event) *request.event = event.share();
+}
+
+bool Queue::mayRunNow(WaitList waits, Ordering ordering) const {
+  if (gate_ || ordering.lengthy || (ordering.followsAll && !sinceGate_.empty())) return false;
+  return std::ranges::all_of(waits, [&](cl_event handle) {
+    return eventOf(handle).precedesCommandsOn(device_) && !eventOf(handle).failed();
+  });
+}
+
+template <class Record>
+Queue::Recorded Queue::run(const Record& record, WaitList waits, Ordering ordering, const Event* event) {
+  std::unique_lock<std::mutex> migrating;
+  if (context_->devices().size() > 1) migrating = std::unique_lock(context_->migrationMutex());
+
+  const bool profiled = event && event->profile();
+  if (profiled) {
+    event->profile()->submitted = vulkan::now();
+    vulkan::Recorder recorder(stream_);
+    recorder.serialize();
+    recorder.timestamp({event->profile(), &event->profile()->execution.start});
+  }
+  Recorded recorded = record();
+  if (profiled) {
+    vulkan::Recorder recorder(stream_);
+    recorder.timestamp({event->profile(), &event->profile()->execution.end});
+    recorded.ticket = recorder.ticket();
+  }
+
+  // Hazard tracking orders the commands' effects. What is left is to order their completion.
+  const vulkan::Ticket last = last_.load(std::memory_order_relaxed);
+  recorded.ticket = std::max(recorded.ticket, ordering.followsAll ? last : floor_);
+  for (cl_event wait : waits) recorded.ticket = std::max(recorded.ticket, eventOf(wait).ticketOn(device_));
+  if (ordering.precedesAll) floor_ = recorded.ticket;
+  last_.store(std::max(last, recorded.ticket), std::memory_order_release);
+
+  recorded.seemsComplete = recorded.seemsComplete && !event && waits.empty() && stream_.hasRetired(lastNoticeable_);
+  if (!recorded.seemsComplete) lastNoticeable_ = std::max(lastNoticeable_, recorded.ticket);
+  return recorded;
+}
+
+void Queue::defer(Event& event, WaitList waits, Ordering ordering, Command command) {
+  const auto deferred = std::make_shared<Deferred>();
+  deferred->event = event;
+  deferred->ordering = ordering;
+  deferred->command = std::move(command);
+  deferred->waits.assign(waits.begin(), waits.end());
+  deferred->waitOwners = hold(waits);
+
+  const auto clearObstacle = [this, deferred] {
+    if (--deferred->obstacles == 0) worker_.post([this, deferred] { runDeferred(*deferred); });
+  };
+  const auto follow = [&](Event& earlier) {
+    ++deferred->obstacles;
+    earlier.whenPreceding(&device_, clearObstacle);
+  };
+  for (cl_event wait : waits) follow(eventOf(wait));
+  if (gate_) follow(*gate_);
+  if (ordering.followsAll) {
+    for (Event* earlier : sinceGate_) follow(*earlier);
+    sinceGate_.clear();
+  }
+  if (ordering.precedesAll) {
+    gate_ = &event;
+  } else {
+    sinceGate_.insert(&event);
+  }
+  ++deferredCount_;
+  clearObstacle();
+}
+
+void Queue::runDeferred(Deferred& deferred) {
+  // Dropped here and without the lock, whoever is last to let go of `deferred`. The event keeps this queue alive.
+  const Ref<Event> event = std::move(deferred.event);
+  const std::vector<Ref<Event>> waits = std::move(deferred.waitOwners);
+  const Command command = std::exchange(deferred.command, nullptr);
+
+  std::unique_lock lock(mutex_);
+  cl_int outcome = CL_SUCCESS;
+  vulkan::Ticket ticket = 0;
+  std::string complaint;
+  try {
+    if (std::ranges::any_of(waits, [](const Ref<Event>& wait) { return wait->failed(); })) {
+      outcome = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    } else {
+      ticket = run(command, deferred.waits, deferred.ordering, event.get()).ticket;
+    }
+  } catch (const Error& error) {
+    outcome = error.code();
+    complaint = error.what();
+  } catch (const std::exception&) {
+    outcome = CL_OUT_OF_HOST_MEMORY;
+  }
+  if (gate_ == event.get()) gate_ = nullptr;
+  sinceGate_.erase(event.get());
+  event->settle(outcome, ticket);
+  const bool caughtUp = --deferredCount_ == 0;
+  lock.unlock();
+
+  if (!complaint.empty()) {
+    log(LogLevel::Error, complaint);
+    context_->notify(complaint.c_str());
+  }
+  if (caughtUp) flush();
+  stream_.pace();
+}
+
+Queue::Recorded Queue::record(const Launch& launch) {
+  if (launch.dispatches.empty() && !launch.onComplete) return {};
+  uses_.clear();
+  for (const MemoryUse& use : launch.memory) uses_.push_back(use.memory->acquire(device_, use.access));
+  for (const BufferUse& use : launch.buffers) uses_.push_back({use.buffer, use.access});
+  vulkan::Recorder recorder(stream_);
+  recorder.dispatch(launch.dispatches, {uses_, launch.untracked});
+  if (launch.onComplete) recorder.hostStep(launch.onComplete);
+  return {recorder.ticket()};
+}
+
+void Queue::launch(const Request& request, const Launch& launch) {
+  submit(
+      request, {}, [&] { return record(launch); },
+      [&] { return [this, kept = std::make_shared<KeptLaunch>(launch)] { return record(kept->launch()); }; });
+}
+
+void Queue::enqueue(const Request& request, Command command) {
+  submit(request, {}, command, [&] { return std::move(command); });
+}
+
+void Queue::enqueueLengthy(const Request& request, Command command) {
+  submit(request, {.lengthy = !request.blocking}, command, [&] { return std::move(command); });
+}
+
+void Queue::synchronize(const Request& request) {
+  const auto nothing = [] { return Recorded{}; };
+  submit(request, {.followsAll = request.waits.empty(), .precedesAll = request.type == CL_COMMAND_BARRIER}, nothing,
+         [&] { return nothing; });
+}
+
+void Queue::flush() {
+  stream_.flush(last_);
+  stream_.pace();
+}
+
+void Queue::finish() {
+  if (deferredCount_ != 0) return synchronize({.type = CL_COMMAND_MARKER, .blocking = true});
+  stream_.wait(last_);
+}
+
+}  // namespace scoria::core

@@ -1,0 +1,65 @@
+#include "layer/core/worker.hpp"
+
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+
+#include "layer/vulkan/thread.hpp"
+
+namespace scoria::core {
+
+struct Worker::State {
+  std::mutex mutex;
+  std::condition_variable posted;
+  std::condition_variable drained;
+  std::deque<std::function<void()>> tasks;
+  std::thread::id thread;  ///< None while there is no thread.
+  bool busy = false;
+  bool abandoned = false;
+
+  void serve() {
+    constexpr std::chrono::seconds linger{1};
+    std::unique_lock lock(mutex);
+    while (posted.wait_for(lock, linger, [&] { return !tasks.empty() || abandoned; }) && !tasks.empty()) {
+      std::function<void()> task = std::move(tasks.front());
+      tasks.pop_front();
+      lock.unlock();
+      task();
+      task = nullptr;
+      lock.lock();
+      busy = !tasks.empty();
+      if (!busy) drained.notify_all();
+    }
+    thread = {};
+  }
+};
+
+Worker::Worker() : state_(std::make_shared<State>()) {}
+
+Worker::~Worker() {
+  const std::lock_guard lock(state_->mutex);
+  state_->abandoned = true;
+  state_->posted.notify_one();
+}
+
+void Worker::post(std::function<void()> task) const {
+  // The task may destroy this worker as soon as the lock is released.
+  const std::shared_ptr<State> state = state_;
+  const std::lock_guard lock(state->mutex);
+  if (state->thread == std::thread::id()) {
+    std::thread thread = vulkan::startThread("scoria-worker", [state] { state->serve(); });
+    state->thread = thread.get_id();
+    thread.detach();
+  }
+  state->tasks.push_back(std::move(task));
+  state->busy = true;
+  state->posted.notify_one();
+}
+
+void Worker::drain() const {
+  std::unique_lock lock(state_->mutex);
+  state_->drained.wait(lock, [&] { return !state_->busy || state_->thread == std::this_thread::get_id(); });
+}
+
+}  // namespace scoria::core
