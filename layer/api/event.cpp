@@ -25,14 +25,15 @@ cl_int clWaitForEvents(cl_uint count, const cl_event* handles) {
     require(count != 0 && handles != nullptr, CL_INVALID_VALUE, "the list of events is empty");
     const core::WaitList events(handles, count);
     for (cl_event event : events) {
-      require(&checked<Event>(event).context() == &core::eventOf(events.front()).context(), CL_INVALID_CONTEXT,
-              "the events belong to different contexts");
+      require(&checked<Event>(event).context() == &core::eventOf(events.front()).context(),
+              CL_INVALID_CONTEXT, "the events belong to different contexts");
     }
     // A callback may release an event as soon as it completes.
-    const std::vector<core::Ref<Event>> held = core::hold(events);
+    const std::vector<core::Ref<Event>> held = core::holdAll(events);
     bool failed = false;
     for (const core::Ref<Event>& event : held) failed |= event->wait() < 0;
-    require(!failed, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "a command that was waited for has failed");
+    require(!failed, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+            "a command that was waited for has failed");
   });
 }
 
@@ -70,7 +71,8 @@ cl_int clGetEventInfo(cl_event handle, cl_event_info name, size_t capacity, void
   });
 }
 
-cl_int clGetEventProfilingInfo(cl_event handle, cl_profiling_info name, size_t capacity, void* value, size_t* size) {
+cl_int clGetEventProfilingInfo(cl_event handle, cl_profiling_info name, size_t capacity, void* value,
+                               size_t* size) {
   return guarded([&] {
     Event& event = checked<Event>(handle);
     const InfoReply reply(capacity, value, size);

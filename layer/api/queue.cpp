@@ -1,4 +1,5 @@
 #include "layer/api/info.hpp"
+#include "layer/api/lists.hpp"
 #include "layer/api/request.hpp"
 
 using namespace scoria;
@@ -8,7 +9,8 @@ using core::Queue;
 namespace {
 
 void checkProperties(cl_command_queue_properties properties) {
-  constexpr cl_command_queue_properties supported = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
+  constexpr cl_command_queue_properties supported =
+      CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
   constexpr cl_command_queue_properties known = supported | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
   const auto has = [&](cl_command_queue_properties flag) { return (properties & flag) != 0; };
   require(!has(~known), CL_INVALID_VALUE, "the queue's properties have an unknown bit");
@@ -17,12 +19,6 @@ void checkProperties(cl_command_queue_properties properties) {
   require(!has(CL_QUEUE_ON_DEVICE_DEFAULT) || has(CL_QUEUE_ON_DEVICE), CL_INVALID_VALUE,
           "CL_QUEUE_ON_DEVICE_DEFAULT needs CL_QUEUE_ON_DEVICE");
   require(!has(~supported), CL_INVALID_QUEUE_PROPERTIES, "device queues are not supported");
-}
-
-core::Device& checkedDevice(const core::Context& context, cl_device_id handle) {
-  core::Device& device = checked<core::Device>(handle);
-  require(context.contains(device), CL_INVALID_DEVICE, "the device is not in the context");
-  return device;
 }
 
 void synchronize(cl_command_queue handle, cl_command_type type, cl_uint waitCount, const cl_event* waits,
@@ -37,7 +33,7 @@ cl_command_queue clCreateCommandQueue(cl_context contextHandle, cl_device_id dev
                                       cl_command_queue_properties properties, cl_int* code) {
   return guarded(code, [&] {
     core::Context& context = checked<core::Context>(contextHandle);
-    core::Device& device = checkedDevice(context, deviceHandle);
+    core::Device& device = checkedAmong(deviceHandle, context.devices());
     checkProperties(properties);
     return core::make<Queue>(context, device, properties, std::vector<cl_queue_properties>());
   });
@@ -47,13 +43,15 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context contextHandle, cl
                                                     const cl_queue_properties* list, cl_int* code) {
   return guarded(code, [&] {
     core::Context& context = checked<core::Context>(contextHandle);
-    core::Device& device = checkedDevice(context, deviceHandle);
+    core::Device& device = checkedAmong(deviceHandle, context.devices());
     const cl_queue_properties* flags = nullptr;
     bool sized = false;
     const cl_queue_properties* entry = list;
     for (; entry && *entry != 0; entry += 2) {
-      require(*entry == CL_QUEUE_PROPERTIES || *entry == CL_QUEUE_SIZE, CL_INVALID_VALUE, "unknown queue property");
-      const bool repeated = *entry == CL_QUEUE_SIZE ? std::exchange(sized, true) : !!std::exchange(flags, entry + 1);
+      require(*entry == CL_QUEUE_PROPERTIES || *entry == CL_QUEUE_SIZE, CL_INVALID_VALUE,
+              "unknown queue property");
+      const bool repeated =
+          *entry == CL_QUEUE_SIZE ? std::exchange(sized, true) : !!std::exchange(flags, entry + 1);
       require(!repeated, CL_INVALID_VALUE, "a queue property is given twice");
     }
     const cl_command_queue_properties properties = flags ? *flags : 0;
@@ -63,8 +61,8 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context contextHandle, cl
   });
 }
 
-cl_int clSetCommandQueueProperty(cl_command_queue handle, cl_command_queue_properties properties, cl_bool enable,
-                                 cl_command_queue_properties* previous) {
+cl_int clSetCommandQueueProperty(cl_command_queue handle, cl_command_queue_properties properties,
+                                 cl_bool enable, cl_command_queue_properties* previous) {
   return guarded([&] {
     Queue& queue = checked<Queue>(handle);
     checkProperties(properties);
@@ -85,8 +83,8 @@ cl_int clReleaseCommandQueue(cl_command_queue handle) {
   });
 }
 
-cl_int clGetCommandQueueInfo(cl_command_queue handle, cl_command_queue_info name, size_t capacity, void* value,
-                             size_t* size) {
+cl_int clGetCommandQueueInfo(cl_command_queue handle, cl_command_queue_info name, size_t capacity,
+                             void* value, size_t* size) {
   return guarded([&] {
     Queue& queue = checked<Queue>(handle);
     const InfoReply reply(capacity, value, size);

@@ -7,7 +7,8 @@
 namespace scoria::core {
 namespace {
 
-/// The application's callbacks have a thread to themselves, so that a slow one holds up nothing but the others.
+/// The application's callbacks have a thread to themselves, so that a slow one holds up nothing but the
+/// others.
 const Worker& callbackWorker() {
   static const Worker* const worker = new Worker;
   return *worker;
@@ -72,7 +73,8 @@ vulkan::Ticket Event::ticketOn(const Device& device) const { return isOn(&device
 
 void Event::whenPreceding(const Device* device, std::function<void()> listener) {
   if (!queue_ || isOn(device)) return whenSettled(std::move(listener));
-  whenSettled([this, listener = std::move(listener)]() mutable { stream().watch(ticket_, std::move(listener)); });
+  whenSettled(
+      [this, listener = std::move(listener)]() mutable { stream().watch(ticket_, std::move(listener)); });
 }
 
 void Event::whenSettled(std::function<void()> listener) {
@@ -97,7 +99,7 @@ bool Event::settle(cl_int outcome, vulkan::Ticket ticket) {
   return true;
 }
 
-std::vector<Ref<Event>> hold(WaitList events) {
+std::vector<Ref<Event>> holdAll(WaitList events) {
   std::vector<Ref<Event>> held;
   held.reserve(events.size());
   for (cl_event event : events) held.emplace_back(eventOf(event));

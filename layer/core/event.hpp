@@ -96,6 +96,6 @@ using WaitList = std::span<const cl_event>;
 
 inline Event& eventOf(cl_event handle) { return *static_cast<Event*>(handle); }
 
-std::vector<Ref<Event>> hold(WaitList events);
+std::vector<Ref<Event>> holdAll(WaitList events);
 
 }  // namespace scoria::core

@@ -23,7 +23,8 @@ class KeptLaunch {
     for (vulkan::Dispatch& dispatch : dispatches_) {
       owners_.push_back(dispatch.pipeline->shared_from_this());
       dispatch.push = bytes_.emplace_back(dispatch.push.begin(), dispatch.push.end());
-      if (!dispatch.spill.empty()) dispatch.spill = bytes_.emplace_back(dispatch.spill.begin(), dispatch.spill.end());
+      if (!dispatch.spill.empty())
+        dispatch.spill = bytes_.emplace_back(dispatch.spill.begin(), dispatch.spill.end());
     }
     for (const MemoryUse& use : memory_) objects_.emplace_back(use.memory);
     for (const BufferUse& use : buffers_) owners_.push_back(use.buffer->shared_from_this());
@@ -72,7 +73,8 @@ void Queue::changeProperties(cl_command_queue_properties properties, bool enable
 /// Runs `record` now if the command's turn has come, and otherwise the Command that `keep` gives, later.
 template <class Record, class Keep>
 void Queue::submit(const Request& request, Ordering ordering, const Record& record, const Keep& keep) {
-  if ((properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0) ordering.followsAll = ordering.precedesAll = true;
+  if ((properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0)
+    ordering.followsAll = ordering.precedesAll = true;
   Ref<Event> event = request.event ? make<Event>(*this, request.type) : nullptr;
 
   std::unique_lock lock(mutex_);
@@ -127,7 +129,8 @@ Queue::Recorded Queue::run(const Record& record, WaitList waits, Ordering orderi
   if (ordering.precedesAll) floor_ = recorded.ticket;
   last_.store(std::max(last, recorded.ticket), std::memory_order_release);
 
-  recorded.seemsComplete = recorded.seemsComplete && !event && waits.empty() && stream_.hasRetired(lastNoticeable_);
+  recorded.seemsComplete =
+      recorded.seemsComplete && !event && waits.empty() && stream_.hasRetired(lastNoticeable_);
   if (!recorded.seemsComplete) lastNoticeable_ = std::max(lastNoticeable_, recorded.ticket);
   return recorded;
 }
@@ -138,7 +141,7 @@ void Queue::defer(Event& event, WaitList waits, Ordering ordering, Command comma
   deferred->ordering = ordering;
   deferred->command = std::move(command);
   deferred->waits.assign(waits.begin(), waits.end());
-  deferred->waitOwners = hold(waits);
+  deferred->waitOwners = holdAll(waits);
 
   const auto clearObstacle = [this, deferred] {
     if (--deferred->obstacles == 0) worker_.post([this, deferred] { runDeferred(*deferred); });
@@ -163,7 +166,8 @@ void Queue::defer(Event& event, WaitList waits, Ordering ordering, Command comma
 }
 
 void Queue::runDeferred(Deferred& deferred) {
-  // Dropped here and without the lock, whoever is last to let go of `deferred`. The event keeps this queue alive.
+  // Dropped here and without the lock, whoever is last to let go of `deferred`. The event keeps this queue
+  // alive.
   const Ref<Event> event = std::move(deferred.event);
   const std::vector<Ref<Event>> waits = std::move(deferred.waitOwners);
   const Command command = std::exchange(deferred.command, nullptr);
@@ -225,8 +229,8 @@ void Queue::enqueueLengthy(const Request& request, Command command) {
 
 void Queue::synchronize(const Request& request) {
   const auto nothing = [] { return Recorded{}; };
-  submit(request, {.followsAll = request.waits.empty(), .precedesAll = request.type == CL_COMMAND_BARRIER}, nothing,
-         [&] { return nothing; });
+  submit(request, {.followsAll = request.waits.empty(), .precedesAll = request.type == CL_COMMAND_BARRIER},
+         nothing, [&] { return nothing; });
 }
 
 void Queue::flush() {
