@@ -15,7 +15,7 @@ using translator::ArgumentKind;
 using translator::ParameterKind;
 
 /// Even the smallest groups need this many only for 2^36 work-items.
-constexpr size_t mostDispatches = size_t{1} << 20;
+constexpr double mostDispatches = 1 << 20;
 
 void checkArguments(const Kernel& kernel, const Kernel::Instance& instance) {
   for (const Kernel::Binding& binding : kernel.bindings()) {
@@ -90,6 +90,12 @@ void settleGroupSize(Range& range, const size_t* given, const Kernel::Instance& 
   }
 }
 
+Dispatch wholeRange(const Range& range) {
+  Dispatch dispatch{.group = range.group};
+  for (size_t axis = 0; axis < 3; ++axis) dispatch.groupCount[axis] = range.groupCount(axis);
+  return dispatch;
+}
+
 /// Turns a kernel and a range into a Launch. All that the Launch borrows is in here, on the stack.
 class LaunchBuilder {
  public:
@@ -106,8 +112,6 @@ class LaunchBuilder {
   }
 
   void add(const Dispatch& dispatch) {
-    require(dispatches_.size() < mostDispatches, CL_OUT_OF_RESOURCES,
-            "the range is too large: the device would need over a million dispatches for it");
     std::ranges::copy(dispatch.group, constants_.begin());
     const std::span<std::byte> push = allocate(reflection_.pushConstantSize);
     const std::span<std::byte> spill = allocate(reflection_.spillSize);
@@ -234,8 +238,14 @@ void launchKernel(Queue& queue, const Request& request, const Kernel& kernel, Ra
                                   .overlappingBuffers = buffersOverlap(kernel, behaviourOf(instance)),
                                   .clipRange = range.clipped};
   LaunchBuilder builder(kernel, instance, range, instance.executable->shader(instance.index, key));
+  if (!key.generalRange) {
+    builder.add(wholeRange(range));
+  } else {
   DispatchCutter cutter(range, limits);
+  require(cutter.estimate() <= mostDispatches, CL_OUT_OF_RESOURCES,
+          "the range is too large: the device would need over a million dispatches for it");
   for (Dispatch dispatch; cutter.next(dispatch);) builder.add(dispatch);
+}
   queue.launch(request, builder.launch());
 }
 

@@ -103,6 +103,12 @@ DispatchCutter::DispatchCutter(const Range& range, const RangeLimits& limits) : 
   }
 }
 
+double DispatchCutter::estimate() const {
+  double count = 1;
+  for (size_t axis = 0; axis < 3; ++axis) count *= static_cast<double>(range_.groupCount(axis) / step_[axis]);
+  return count;
+}
+
 bool DispatchCutter::next(Dispatch& dispatch) {
   if (finished_) return false;
   dispatch.firstGroup = position_;

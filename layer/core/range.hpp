@@ -59,6 +59,9 @@ class DispatchCutter {
  public:
   DispatchCutter(const Range& range, const RangeLimits& limits);
 
+  /// About how many dispatches there are: the smaller groups at the ends are not counted.
+  double estimate() const;
+
   /// False when the range is covered.
   bool next(Dispatch& dispatch);
 
