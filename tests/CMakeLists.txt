@@ -65,3 +65,4 @@ foreach(part passes kernels cli bench)
 endforeach()
 
 add_dependencies(unit-frontend_compiler scoria-clc)
+target_link_libraries(api-program PRIVATE SPIRV-Tools)
