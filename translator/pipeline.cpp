@@ -4,6 +4,8 @@
 #include "translator/passes/interface/interface.hpp"
 #include "translator/passes/legalize/legalize.hpp"
 #include "translator/passes/memory/memory.hpp"
+#include "translator/passes/simplify/simplify.hpp"
+#include "translator/passes/structure/structure.hpp"
 #include "translator/writer/writer.hpp"
 
 namespace scoria::translator {
@@ -24,11 +26,14 @@ constexpr Pass pipeline[] = {
     PASS(lowerWorkItems),
 
     // Inline and simplify.
+    PASS(promotePrivateObjects),
+    PASS(inlineFunctions),
 
     // What hides values from the simplifier.
     PASS(inferSpaces),
     PASS(lowerMemCopies),
     PASS(splitWideVectors),
+    PASS(simplify),
 
     // Memory.
     PASS(inferSpaces),
@@ -37,15 +42,18 @@ constexpr Pass pipeline[] = {
     PASS(applyMemoryModel),
     PASS(lowerArrays),
     PASS(lowerAddresses),
+    PASS(simplify),
 
     // What the device lacks.
     PASS(legalizeIntegers),
     PASS(fuseMultiplyAdds),
+    PASS(simplify),
 
     // Parameter layout.
     PASS(layOutParameters),
 
     // Control flow.
+    PASS(structureControlFlow),
 };
 
 }  // namespace

@@ -1,0 +1,116 @@
+#include "translator/passes/structure/structure.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "translator/ir/builder.hpp"
+#include "translator/ir/control_flow.hpp"
+#include "translator/passes/simplify/ssa_builder.hpp"
+#include "translator/passes/structure/layout.hpp"
+
+namespace scoria::translator {
+namespace {
+
+using namespace ir;
+
+/// An address cannot pass through a phi, so each block that uses one computes it.
+void localizeAddresses(Function& function) {
+  forEachInstruction(function, [](Instruction& user) {
+    if (user.op == Op::Phi || user.operands().empty()) return;
+    Instruction* address = user.operand(0)->as<Instruction>();
+    if (address == nullptr || address->block() == user.block()) return;
+    if (address->op != Op::Element && address->op != Op::IntToPtr) return;
+    user.setOperand(0, Builder(&user).emitLike(*address, address->type(), address->operands()));
+    if (address->uses().empty()) address->erase();
+  });
+}
+
+/// A return may stand at any depth, so the paths to a block that only returns need not meet.
+void copyBareReturns(Function& function) {
+  for (Block* block : std::vector<Block*>(function.blocks())) {
+    const Instruction* last = block->terminator();
+    if (block->firstAfterPhis() != last || (last->op != Op::Return && last->op != Op::Unreachable)) continue;
+    const std::vector<Block*> predecessors = block->predecessors();
+    if (predecessors.size() < 2) continue;
+    const Instruction* phi = last->operands().empty() ? nullptr : last->operand(0)->as(Op::Phi);
+    for (size_t i = 0; i < predecessors.size(); ++i) {
+      const bool varies = phi != nullptr && phi->block() == block;
+      Block* copy = function.addBlock();
+      Instruction* twin = Builder(copy).emitLike(*last, voidType, last->operands());
+      if (varies) twin->setOperand(0, phi->incomingValue(i));
+      (varies ? phi->incomingBlock(i) : predecessors[i])->redirect(block, copy);
+    }
+  }
+}
+
+/// Joins each block to its only predecessor, unless the structure needs them apart.
+void joinStraightLines(Function& function) {
+  std::unordered_set<const Block*> named;
+  for (const Block* block : function.blocks()) named.insert({block->merge, block->continueTarget});
+  for (Block* block : reversePostOrder(function)) {
+    while (block->terminator() != nullptr && block->terminator()->op == Op::Branch &&
+           block->merge == nullptr) {
+      Block* next = block->terminator()->operand(0)->as<Block>();
+      if (named.contains(next) || next->continueTarget != nullptr) break;
+      block->terminator()->erase();
+      for (Instruction* instruction : *next) instruction->moveTo(block);
+      next->replaceAllUsesWith(block);
+      block->merge = next->merge;
+    }
+  }
+  std::vector<Block*> kept = function.blocks();
+  std::erase_if(kept, [](const Block* block) { return block->first() == nullptr; });
+  function.keepBlocks(std::move(kept));
+}
+
+/// Tests a condition itself rather than its negation.
+void dropNegations(Function& function) {
+  for (Block* block : function.blocks()) {
+    Instruction* branch = block->terminator();
+    Instruction* negation =
+        branch->op == Op::BranchConditional ? branch->operand(0)->as(Op::LogicalNot) : nullptr;
+    if (negation == nullptr) continue;
+    branch->setOperands({negation->operand(0), branch->operand(2), branch->operand(1)});
+    if (negation->uses().empty()) negation->erase();
+  }
+}
+
+void structure(Function& function, const std::function<bool(const Block&)>& isConvergent) {
+  removeUnreachableBlocks(function);
+  if (function.blocks().size() <= 1) return;
+  localizeAddresses(function);
+  copyBareReturns(function);
+  removeUnreachableBlocks(function);
+
+  LoopNest nest(function, isConvergent);
+  absorbExitPaths(nest);
+  const Regions regions(nest);
+  const Layout layout = layOut(nest, regions);
+  mendValues(nest, regions, layout);
+  for (Instruction* former : layout.formerTerminators) former->erase();
+  removeTrivialPhis(function);
+  joinStraightLines(function);
+  dropNegations(function);
+}
+
+}  // namespace
+
+void structureControlFlow(Translation& translation) {
+  std::unordered_set<const Function*> convergentFunctions;
+  const auto isConvergent = [&](const Block& block) {
+    for (const Instruction* instruction : block) {
+      if (hasTrait(instruction->op, trait::Convergent)) return true;
+      if (instruction->op == Op::Call && convergentFunctions.contains(instruction->callee())) return true;
+    }
+    return false;
+  };
+  for (Function* function : calleesFirst(translation.module.kernel())) {
+    structure(*function, isConvergent);
+    const std::vector<Block*>& blocks = function->blocks();
+    if (std::any_of(blocks.begin(), blocks.end(), [&](const Block* block) { return isConvergent(*block); })) {
+      convergentFunctions.insert(function);
+    }
+  }
+}
+
+}  // namespace scoria::translator
