@@ -18,7 +18,8 @@ constexpr unsigned mostRounds = 8;
 
 Value* fold(Instruction& it, KnownBits& known) {
   Builder b(&it);
-  for (const auto rule : {foldConstants, foldArithmetic, foldLogic, foldConversions, foldPointers, narrowTo32Bits}) {
+  for (const auto rule :
+       {foldConstants, foldArithmetic, foldLogic, foldConversions, foldPointers, narrowTo32Bits}) {
     if (Value* plainer = rule(b, it, known)) return plainer;
   }
   return nullptr;
@@ -71,8 +72,8 @@ class AvailableValues {
 
   static bool areAlike(const Instruction& a, const Instruction& b) {
     if (a.op != b.op || a.type() != b.type() || a.flags != b.flags || a.literals != b.literals) return false;
-    return a.operands() == b.operands() ||
-           (hasTrait(a.op, trait::Commutative) && a.operand(0) == b.operand(1) && a.operand(1) == b.operand(0));
+    return a.operands() == b.operands() || (hasTrait(a.op, trait::Commutative) &&
+                                            a.operand(0) == b.operand(1) && a.operand(1) == b.operand(0));
   }
 
   const Dominators& dominators_;
@@ -83,7 +84,9 @@ class AvailableValues {
 Value* foldPhi(const Instruction& phi, const Dominators& dominators) {
   Value* sole = soleIncoming(phi);
   const Instruction* computed = sole != nullptr ? sole->as<Instruction>() : nullptr;
-  return computed == nullptr || dominators.indexOf(computed->block()) < dominators.indexOf(phi.block()) ? sole : nullptr;
+  return computed == nullptr || dominators.indexOf(computed->block()) < dominators.indexOf(phi.block())
+             ? sole
+             : nullptr;
 }
 
 bool isEntered(const Block& block, const Dominators& dominators) {
@@ -106,7 +109,8 @@ void abandon(Block& block) {
 bool Simplifier::isPure(const Instruction& it) const {
   if (it.op == Op::Call) return pureFunctions_.contains(it.callee());
   if (it.op != Op::Load) return it.isPure();
-  return !it.has(Flag::Volatile) && (it.has(Flag::ReadOnly) || it.operand(0)->type().space == Space::Constant);
+  return !it.has(Flag::Volatile) &&
+         (it.has(Flag::ReadOnly) || it.operand(0)->type().space == Space::Constant);
 }
 
 bool Simplifier::foldAndMerge(Function& function) {
@@ -126,14 +130,16 @@ bool Simplifier::foldAndMerge(Function& function) {
 
     // What a rule builds stands before the instruction and is visited next.
     std::vector<Instruction*> work;
-    for (Instruction* it = block.terminator()->previous(); it != nullptr; it = it->previous()) work.push_back(it);
+    for (Instruction* it = block.terminator()->previous(); it != nullptr; it = it->previous())
+      work.push_back(it);
     while (!work.empty()) {
       Instruction* it = work.back();
       work.pop_back();
       if (it->block() == nullptr) continue;
       const Instruction* before = it->previous();
       Value* replacement = it->op == Op::Phi ? foldPhi(*it, dominators) : fold(*it, known_);
-      for (Instruction* built = it->previous(); built != before; built = built->previous()) work.push_back(built);
+      for (Instruction* built = it->previous(); built != before; built = built->previous())
+        work.push_back(built);
       if (replacement == nullptr && isPure(*it)) replacement = available.findOrAdd(*it);
       if (replacement == nullptr) continue;
       it->replaceAllUsesWith(replacement);
@@ -161,7 +167,9 @@ void Simplifier::run(Function& function) {
     if (!mergeBlocks(function) && !hasFolded) break;
   }
   bool isAllPure = true;
-  forEachInstruction(function, [&](const Instruction& it) { isAllPure &= it.isTerminator() || it.op == Op::Phi || isPure(it); });
+  forEachInstruction(function, [&](const Instruction& it) {
+    isAllPure &= it.isTerminator() || it.op == Op::Phi || isPure(it);
+  });
   if (isAllPure) pureFunctions_.insert(&function);
 }
 
@@ -176,8 +184,11 @@ Constant* foldConstant(Instruction& instruction) {
 
 void simplify(Translation& translation) {
   Simplifier simplifier(translation.key);
-  for (Function* function : calleesFirst(translation.module.kernel())) simplifier.run(*function);
-  removeUnusedGlobals(translation.module);
+  Module& module = translation.module;
+  Function* kernel = module.kernel();
+  for (Function* function : kernel != nullptr ? calleesFirst(kernel) : module.functions())
+    simplifier.run(*function);
+  if (kernel != nullptr) removeUnusedGlobals(module);
 }
 
 }  // namespace scoria::translator
