@@ -59,6 +59,16 @@ ir::Value* builtInValue(Context& c, uint32_t variable) {
   return c.b.construct(std::span<ir::Value* const>(lanes, type.lanes));
 }
 
+ir::Value* absentAxis(Context& c, const ir::Value* vector) {
+  using enum spv::BuiltIn;
+  const ir::Instruction* built = vector->as(ir::Op::Construct);
+  const ir::Instruction* first = built != nullptr ? built->operand(0)->as(ir::Op::WorkItem) : nullptr;
+  if (first == nullptr) return nullptr;
+  const auto builtIn = first->literal<spv::BuiltIn>(0);
+  const bool isSize = builtIn == NumWorkgroups || builtIn == WorkgroupSize || builtIn == GlobalSize || builtIn == EnqueuedWorkgroupSize;
+  return c.b.constant(first->type(), isSize ? 1 : 0);
+}
+
 Object builtInAddress(Context& c, uint32_t variable) {
   const SourceType& pointer = *c.slot(variable).object.type;
   const SourceType& type = c.pointee(pointer);

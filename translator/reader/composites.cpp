@@ -51,6 +51,9 @@ Object part(Context& c, const Object& whole, uint32_t index) {
 }
 
 Object extract(Context& c, Object object, Indices indices) {
+  if (indices.size() == 1 && object.type->op == OpTypeVector && indices[0] >= object.type->count) {
+    if (ir::Value* absent = absentAxis(c, object.value)) return {object.type->element, absent};
+  }
   for (uint32_t index : indices) object = part(c, object, index);
   return object;
 }
@@ -101,8 +104,9 @@ ir::Value* extractDynamic(Context& c) {
       known != nullptr && known->bits() < vector->type().lanes) {
     return c.b.extract(vector, static_cast<unsigned>(known->bits()));
   }
-  ir::Value* result = c.b.extract(vector, 0);
-  for (unsigned lane = 1; lane < vector->type().lanes; ++lane) {
+  ir::Value* absent = absentAxis(c, vector);
+  ir::Value* result = absent != nullptr ? absent : c.b.extract(vector, 0);
+  for (unsigned lane = absent != nullptr ? 0 : 1; lane < vector->type().lanes; ++lane) {
     ir::Value* isChosen = c.b.compareWith(ir::Op::IEqual, index, lane);
     result = c.b.select(isChosen, c.b.extract(vector, lane), result);
   }

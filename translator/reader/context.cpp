@@ -1,7 +1,6 @@
 #include "translator/reader/context.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "translator/reader/limits.hpp"
@@ -72,7 +71,7 @@ uint64_t Context::declaredAlignment(uint32_t id, uint64_t natural) {
   uint64_t declared = 0;
   if (const Statement* literal = decoration(id, Alignment)) declared = (*literal)[2];
   if (const Statement* constant = decoration(id, AlignmentId)) declared = integerConstant((*constant)[2]);
-  require(declared == 0 || std::has_single_bit(declared), "its alignment is not a power of two");
+  declared = ir::alignmentAt(declared, 0);  // LLVM's back end writes 128 with its sign extended from a byte.
   limit(declared, maxAlignment, "an alignment");
   return std::max(declared, natural);
 }

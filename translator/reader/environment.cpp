@@ -9,52 +9,20 @@ namespace {
 using enum spv::Capability;
 
 // What depends on the device is checked where a kernel reaches it, not where it is declared.
+// Some producers declare Shader and Matrix for the sake of the bit instructions.
+// clang-format off
 constexpr spv::Capability capabilities[] = {
-    Addresses,
-    Linkage,
-    Kernel,
-    Vector16,
-    Float16Buffer,
-    Float16,
-    Float64,
-    Int8,
-    Int16,
-    Int64,
-    Int64Atomics,
-    GenericPointer,
-    UniformDecoration,
-    ExpectAssumeKHR,
-    BitInstructions,
-    OptNoneEXT,
-    UnstructuredLoopControlsINTEL,
-    ImageBasic,
-    ImageReadWrite,
-    ImageMipmap,
-    LiteralSampler,
-    Sampled1D,
-    Image1D,
-    SampledBuffer,
-    ImageBuffer,
-    Groups,
-    SubgroupDispatch,
-    GroupNonUniform,
-    GroupNonUniformVote,
-    GroupNonUniformArithmetic,
-    GroupNonUniformBallot,
-    GroupNonUniformShuffle,
-    GroupNonUniformShuffleRelative,
-    GroupNonUniformClustered,
-    GroupNonUniformRotateKHR,
-    GroupUniformArithmeticKHR,
-    DotProduct,
-    DotProductInputAll,
-    DotProductInput4x8Bit,
-    DotProductInput4x8BitPacked,
-    AtomicFloat32AddEXT,
-    AtomicFloat64AddEXT,
-    AtomicFloat32MinMaxEXT,
-    AtomicFloat64MinMaxEXT,
+    Addresses, Linkage, Kernel, Shader, Matrix, GenericPointer, UniformDecoration,
+    Vector16, Float16Buffer, Float16, Float64, Int8, Int16, Int64, BitInstructions,
+    ExpectAssumeKHR, OptNoneEXT, UnstructuredLoopControlsINTEL,
+    ImageBasic, ImageReadWrite, ImageMipmap, LiteralSampler, Sampled1D, Image1D, SampledBuffer, ImageBuffer,
+    Groups, SubgroupDispatch, GroupNonUniform, GroupNonUniformVote, GroupNonUniformArithmetic,
+    GroupNonUniformBallot, GroupNonUniformShuffle, GroupNonUniformShuffleRelative, GroupNonUniformClustered,
+    GroupNonUniformRotateKHR, GroupUniformArithmeticKHR,
+    DotProduct, DotProductInputAll, DotProductInput4x8Bit, DotProductInput4x8BitPacked,
+    Int64Atomics, AtomicFloat32AddEXT, AtomicFloat64AddEXT, AtomicFloat32MinMaxEXT, AtomicFloat64MinMaxEXT,
 };
+// clang-format on
 
 constexpr std::string_view extensions[] = {
     "SPV_EXT_optnone",
@@ -79,7 +47,6 @@ constexpr std::string_view extensions[] = {
 constexpr const char* graphicsModule = "this is a graphics (shader) SPIR-V module, not one of OpenCL kernels";
 
 void checkCapability(spv::Capability capability) {
-  if (capability == Shader || capability == Matrix) throw Error(graphicsModule);
   if (std::ranges::find(capabilities, capability) == std::end(capabilities)) {
     throw Error("the SPIR-V capability " + nameOf(capability) + " is not supported");
   }
@@ -102,15 +69,16 @@ void checkModel(spv::AddressingModel addressing, spv::MemoryModel memory) {
 
 }  // namespace
 
-void checkEnvironment(const Statement& s) {
-  switch (s.op) {
-    case spv::Op::OpCapability: return checkCapability(s.as<spv::Capability>(0));
-    case spv::Op::OpExtension: return checkExtension(s.string(0));
-    case spv::Op::OpMemoryModel: return checkModel(s.as<spv::AddressingModel>(0), s.as<spv::MemoryModel>(1));
-    case spv::Op::OpEntryPoint:
-      if (s.as<spv::ExecutionModel>(0) != spv::ExecutionModel::Kernel) throw Error(graphicsModule);
-      return;
-    default: return;
+void checkEnvironment(const Binary& binary) {
+  // First, since a foreign module is better named as such than by one of its capabilities.
+  const Statement& model = *std::ranges::find(binary.globals(), spv::Op::OpMemoryModel, &Statement::op);
+  checkModel(model.as<spv::AddressingModel>(0), model.as<spv::MemoryModel>(1));
+  for (const Statement& s : binary.globals()) {
+    if (s.op == spv::Op::OpCapability) checkCapability(s.as<spv::Capability>(0));
+    if (s.op == spv::Op::OpExtension) checkExtension(s.string(0));
+    if (s.op == spv::Op::OpEntryPoint && s.as<spv::ExecutionModel>(0) != spv::ExecutionModel::Kernel) {
+      throw Error(graphicsModule);
+    }
   }
 }
 

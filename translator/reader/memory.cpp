@@ -126,10 +126,31 @@ ir::Value* castPointer(Context& c) {
   return c.b.emit(Op::CastSpace, type, {pointer});
 }
 
+/// LLVM's optimiser makes these two, which SPIR-V does not have: a bit for each lane.
+ir::Value* packBooleans(ir::Builder& b, ir::Value* booleans, ir::Type type) {
+  ir::Value* bits = b.zero(type);
+  for (unsigned lane = 0; lane < booleans->type().lanes; ++lane) {
+    bits = b.bitOr(bits, b.select(b.extract(booleans, lane), b.constant(type, 1U << lane), b.zero(type)));
+  }
+  return bits;
+}
+
+ir::Value* unpackBooleans(ir::Builder& b, ir::Value* bits, unsigned count) {
+  std::vector<ir::Value*> lanes(count);
+  for (unsigned lane = 0; lane < count; ++lane) lanes[lane] = b.compareWith(Op::INotEqual, b.mask(bits, 1U << lane), 0);
+  return b.construct(lanes);
+}
+
+bool holdsBooleans(ir::Type integer, ir::Type booleans) {
+  return booleans.isBool() && booleans.isVector() && integer.isInt() && !integer.isVector() && integer.bits >= booleans.lanes;
+}
+
 ir::Value* bitcast(Context& c) {
   const ir::Type type = c.loweredResult();
   ir::Value* source = c.valueAt(2);
   if (type.isPointer() && source->type().isPointer()) return castPointer(c);
+  if (holdsBooleans(type, source->type())) return packBooleans(c.b, source, type);
+  if (holdsBooleans(source->type(), type)) return unpackBooleans(c.b, source, type.lanes);
   c.require(type == source->type() || (!type.isBool() && type.bytes() == source->type().bytes()),
             "the types differ in size");
   return c.b.bitcast(source, type);

@@ -59,7 +59,7 @@ void index(Context& c, const Statement& s) {
     case OpCapability:
     case OpExtension:
     case OpMemoryModel:
-    case OpEntryPoint: return checkEnvironment(s);
+    case OpEntryPoint:
     case OpExecutionMode:
     case OpExecutionModeId: return;
     case OpName: return c.noteName(s);
@@ -98,6 +98,7 @@ void readOperation(Context& c, const Statement& s) {
 
 void readModule(const Input& input, ReadOptions options, ir::Module& module, SourceFacts& facts) {
   const Binary binary(input.spirv);
+  checkEnvironment(binary);
   Context c(binary, input, options, module, facts);
   for (const Statement& s : binary.globals()) index(c, s);
   for (std::span<const Statement> function : binary.functions()) index(c, function[0]);

@@ -7,8 +7,8 @@
 
 namespace scoria::translator::reader {
 
-/// Throws unless a capability, extension or memory model is one that Scoria takes; ignores other statements.
-void checkEnvironment(const Statement& statement);
+/// Throws unless the module is one of OpenCL kernels, with capabilities and extensions that Scoria takes.
+void checkEnvironment(const Binary& binary);
 
 /// Anything with a result that stands outside functions, and the declaration of a function.
 void readGlobal(Context& c, const Statement& s);
@@ -23,6 +23,8 @@ void readLinkage(Context& c, uint32_t id, std::string& name, ir::Linkage& linkag
 
 void declareBuiltIn(Context& c, const Statement& s);
 ir::Value* builtInValue(Context& c, uint32_t variable);
+/// For a lane that `vector` lacks: if it is a built-in variable's value, what OpenCL C gives for such an axis.
+ir::Value* absentAxis(Context& c, const ir::Value* vector);
 /// Of a private copy, for every use of the variable other than a plain load.
 Object builtInAddress(Context& c, uint32_t variable);
 

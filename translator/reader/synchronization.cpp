@@ -1,5 +1,7 @@
 // Atomics, barriers, asynchronous copies and group functions.
 
+#include <algorithm>
+
 #include "translator/reader/statements.hpp"
 
 namespace scoria::translator::reader {
@@ -30,9 +32,9 @@ uint64_t semantics(Context& c, size_t index) {
 
 uint64_t executionScope(Context& c, size_t index) {
   const uint64_t scope = c.integerConstant((*c.current)[index]);
-  c.require(scope == literalOf(spv::Scope::Workgroup) || scope == literalOf(spv::Scope::Subgroup),
-            "its execution scope is neither the work-group nor the sub-group");
-  return scope;
+  c.require(scope <= literalOf(spv::Scope::Subgroup), "its execution scope is too narrow");
+  // LLVM's back end repeats a barrier's memory scope here.
+  return std::max(scope, literalOf(spv::Scope::Workgroup));
 }
 
 /// Its pointer, scope and semantics are the operands from `at` on.

@@ -101,7 +101,7 @@ void readLinkage(Context& c, uint32_t id, std::string& name, ir::Linkage& linkag
     case spv::LinkageType::Export: linkage = ir::Linkage::Exported; break;
     case spv::LinkageType::Import: linkage = ir::Linkage::Imported; break;
     case spv::LinkageType::LinkOnceODR: linkage = ir::Linkage::LinkOnce; break;
-    default: attributes->fail("the linkage type is unknown");
+    default: break;  // The Khronos translator lets its own number for internal linkage out.
   }
 }
 
