@@ -19,13 +19,17 @@ namespace {
 constexpr uint32_t newestSpirvMinor = 4;
 constexpr uint32_t fullProfileLocalMemory = 32 << 10;
 constexpr cl_device_fp_config basicFloat = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
+/// The least that conformance allows for doubles. The directed roundings are those of conversions.
+constexpr cl_device_fp_config doubleFloat =
+    basicFloat | CL_FP_FMA | CL_FP_DENORM | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
 constexpr cl_device_atomic_capabilities atomicCapabilities =
     CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_ORDER_SEQ_CST |
     CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL_DEVICE_ATOMIC_SCOPE_DEVICE;
 
 std::vector<cl_name_version> spirvVersions() {
   std::vector<cl_name_version> versions;
-  for (uint32_t minor = 0; minor <= newestSpirvMinor; ++minor) versions.push_back(nameVersion("SPIR-V", 1, minor));
+  for (uint32_t minor = 0; minor <= newestSpirvMinor; ++minor)
+    versions.push_back(nameVersion("SPIR-V", 1, minor));
   return versions;
 }
 
@@ -58,7 +62,8 @@ void answer(const Device& device, cl_device_info name, const InfoReply& reply) {
     case CL_DEVICE_NUMERIC_VERSION: return reply.value<cl_version>(openclVersion);
     case CL_DRIVER_VERSION: return reply.text(SCORIA_VERSION);
     case CL_DEVICE_PROFILE:
-      return reply.text(device.localMemorySize() >= fullProfileLocalMemory ? "FULL_PROFILE" : "EMBEDDED_PROFILE");
+      return reply.text(device.localMemorySize() >= fullProfileLocalMemory ? "FULL_PROFILE"
+                                                                           : "EMBEDDED_PROFILE");
     case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: return reply.text("v0000-01-01-00");
     case CL_DEVICE_EXTENSIONS: return reply.text(joinNames(deviceExtensions(device)));
     case CL_DEVICE_EXTENSIONS_WITH_VERSION: return reply.array(deviceExtensions(device));
@@ -87,15 +92,15 @@ void answer(const Device& device, cl_device_info name, const InfoReply& reply) {
     case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
       return reply.value<cl_device_atomic_capabilities>(atomicCapabilities);
     case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
-      return reply.value<cl_device_atomic_capabilities>(atomicCapabilities | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
+      return reply.value<cl_device_atomic_capabilities>(atomicCapabilities |
+                                                        CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
 
     // Arithmetic.
     case CL_DEVICE_ADDRESS_BITS: return reply.value<cl_uint>(64);
     case CL_DEVICE_HALF_FP_CONFIG: return reply.value<cl_device_fp_config>(hasHalf ? basicFloat : 0);
     case CL_DEVICE_SINGLE_FP_CONFIG:
       return reply.value<cl_device_fp_config>(basicFloat | CL_FP_FMA | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
-    case CL_DEVICE_DOUBLE_FP_CONFIG:
-      return reply.value<cl_device_fp_config>(hasDouble ? basicFloat | CL_FP_FMA | CL_FP_DENORM : 0);
+    case CL_DEVICE_DOUBLE_FP_CONFIG: return reply.value<cl_device_fp_config>(hasDouble ? doubleFloat : 0);
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT:
@@ -117,9 +122,11 @@ void answer(const Device& device, cl_device_info name, const InfoReply& reply) {
     case CL_DEVICE_MAX_CLOCK_FREQUENCY: return reply.value<cl_uint>(1000);
     case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: return reply.value<cl_uint>(3);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
-      return reply.array(std::array<size_t, 3>{limits.groupSize[0], limits.groupSize[1], limits.groupSize[2]});
+      return reply.array(
+          std::array<size_t, 3>{limits.groupSize[0], limits.groupSize[1], limits.groupSize[2]});
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return reply.value<size_t>(limits.groupItems);
-    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return reply.value<size_t>(physical.target.subgroupSize);
+    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+      return reply.value<size_t>(physical.target.subgroupSize);
     case CL_DEVICE_MAX_NUM_SUB_GROUPS: return reply.value<cl_uint>(device.maxSubgroupCount());
     case CL_DEVICE_EXECUTION_CAPABILITIES: return reply.value<cl_device_exec_capabilities>(CL_EXEC_KERNEL);
     case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:

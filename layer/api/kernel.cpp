@@ -13,12 +13,14 @@ using translator::ArgumentKind;
 namespace {
 
 core::Buffer* checkedBuffer(const Kernel& kernel, size_t size, const void* value) {
-  require(size == sizeof(cl_mem), CL_INVALID_ARG_SIZE, "the argument is a buffer, so arg_size must be sizeof(cl_mem)");
+  require(size == sizeof(cl_mem), CL_INVALID_ARG_SIZE,
+          "the argument is a buffer, so arg_size must be sizeof(cl_mem)");
   cl_mem handle = nullptr;
   if (value) std::memcpy(&handle, value, size);
   if (!handle) return nullptr;
   core::Buffer& buffer = checked<core::Buffer>(handle);
-  require(&buffer.context() == &kernel.context(), CL_INVALID_CONTEXT, "the buffer belongs to another context");
+  require(&buffer.context() == &kernel.context(), CL_INVALID_CONTEXT,
+          "the buffer belongs to another context");
   return &buffer;
 }
 
@@ -56,7 +58,9 @@ cl_kernel_arg_access_qualifier accessQualifier(std::string_view word) {
 }
 
 cl_kernel_arg_type_qualifier typeQualifiers(std::string_view words) {
-  const auto bit = [&](std::string_view word, int value) { return words.find(word) == words.npos ? 0 : value; };
+  const auto bit = [&](std::string_view word, int value) {
+    return words.find(word) == words.npos ? 0 : value;
+  };
   return bit("const", CL_KERNEL_ARG_TYPE_CONST) | bit("restrict", CL_KERNEL_ARG_TYPE_RESTRICT) |
          bit("volatile", CL_KERNEL_ARG_TYPE_VOLATILE);
 }
@@ -71,7 +75,8 @@ size_t checkedAxes(size_t bytes) {
 size_t checkedGroupItems(size_t bytes, const void* sizes) {
   require(sizes != nullptr, CL_INVALID_VALUE, "input_value is null");
   size_t items = 1;
-  for (const size_t length : std::span(static_cast<const size_t*>(sizes), checkedAxes(bytes))) items *= length;
+  for (const size_t length : std::span(static_cast<const size_t*>(sizes), checkedAxes(bytes)))
+    items *= length;
   return items;
 }
 
@@ -95,13 +100,16 @@ cl_kernel clCreateKernel(cl_program handle, const char* name, cl_int* codeOut) {
   return guarded(codeOut, [&] {
     Program& program = checked<Program>(handle);
     require(name != nullptr, CL_INVALID_VALUE, "kernel_name is null");
+    program.buildLoadedExecutables();
     return core::make<Kernel>(program, name);
   });
 }
 
-cl_int clCreateKernelsInProgram(cl_program handle, cl_uint capacity, cl_kernel* destination, cl_uint* countOut) {
+cl_int clCreateKernelsInProgram(cl_program handle, cl_uint capacity, cl_kernel* destination,
+                                cl_uint* countOut) {
   return guarded([&] {
     Program& program = checked<Program>(handle);
+    program.buildLoadedExecutables();
     const auto executable = program.executables().front();
     std::vector<core::Ref<Kernel>> kernels;
     for (const translator::KernelInfo& info : executable->kernels()) {
@@ -137,10 +145,12 @@ cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* 
     const Kernel::Binding& binding = kernel.bindings()[index];
     switch (binding.kind) {
       case ArgumentKind::Value:
-        require(value != nullptr, CL_INVALID_ARG_VALUE, "the argument is a value, so arg_value cannot be null");
+        require(value != nullptr, CL_INVALID_ARG_VALUE,
+                "the argument is a value, so arg_value cannot be null");
         if (size != binding.size) {
-          fail(CL_INVALID_ARG_SIZE, "argument " + std::to_string(index) + " of " + kernel.info().name + " takes " +
-                                        std::to_string(binding.size) + " bytes, not " + std::to_string(size));
+          fail(CL_INVALID_ARG_SIZE, "argument " + std::to_string(index) + " of " + kernel.info().name +
+                                        " takes " + std::to_string(binding.size) + " bytes, not " +
+                                        std::to_string(size));
         }
         return kernel.setValue(index, value);
       case ArgumentKind::GlobalBuffer:
@@ -149,8 +159,10 @@ cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* 
         require(value == nullptr, CL_INVALID_ARG_VALUE, "the argument is local, so arg_value must be null");
         require(size != 0, CL_INVALID_ARG_SIZE, "the argument is local, so arg_size cannot be zero");
         return kernel.setLocalSize(index, size);
-      case ArgumentKind::Image: fail(CL_INVALID_MEM_OBJECT, "the argument is an image, and the device has none");
-      case ArgumentKind::Sampler: fail(CL_INVALID_SAMPLER, "the argument is a sampler, and the device has none");
+      case ArgumentKind::Image:
+        fail(CL_INVALID_MEM_OBJECT, "the argument is an image, and the device has none");
+      case ArgumentKind::Sampler:
+        fail(CL_INVALID_SAMPLER, "the argument is a sampler, and the device has none");
     }
   });
 }
@@ -179,7 +191,10 @@ cl_int clGetKernelArgInfo(cl_kernel handle, cl_uint index, cl_kernel_arg_info na
     require(index < kernel.bindings().size(), CL_INVALID_ARG_INDEX, "the kernel has no such argument");
     const translator::Argument& argument = kernel.info().arguments[index];
     const auto& source = argument.source;
-    require(source.has_value(), CL_KERNEL_ARG_INFO_NOT_AVAILABLE, "the module does not describe its arguments");
+    require(kernel.hasArgumentInfo(), CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+            "the program was built without -cl-kernel-arg-info");
+    require(source.has_value(), CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+            "the module does not describe its arguments");
     const InfoReply reply(size, value, sizeOut);
     switch (name) {
       case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
@@ -195,8 +210,8 @@ cl_int clGetKernelArgInfo(cl_kernel handle, cl_uint index, cl_kernel_arg_info na
   });
 }
 
-cl_int clGetKernelWorkGroupInfo(cl_kernel handle, cl_device_id device, cl_kernel_work_group_info name, size_t size,
-                                void* value, size_t* sizeOut) {
+cl_int clGetKernelWorkGroupInfo(cl_kernel handle, cl_device_id device, cl_kernel_work_group_info name,
+                                size_t size, void* value, size_t* sizeOut) {
   return guarded([&] {
     const Kernel& kernel = checked<Kernel>(handle);
     const Kernel::Instance& instance = checkedInstance(kernel, device);
@@ -214,10 +229,12 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel handle, cl_device_id device, cl_kernel
 }
 
 cl_int clGetKernelSubGroupInfo(cl_kernel handle, cl_device_id device, cl_kernel_sub_group_info name,
-                               size_t inputSize, const void* input, size_t size, void* value, size_t* sizeOut) {
+                               size_t inputSize, const void* input, size_t size, void* value,
+                               size_t* sizeOut) {
   return guarded([&] {
     const Kernel::Instance& instance = checkedInstance(checked<Kernel>(handle), device);
-    require(instance.executable->device().maxSubgroupCount() != 0, CL_INVALID_OPERATION, "the device has no sub-groups");
+    require(instance.executable->device().maxSubgroupCount() != 0, CL_INVALID_OPERATION,
+            "the device has no sub-groups");
     const size_t width = instance.executable->device().physical().target.subgroupSize;
     const InfoReply reply(size, value, sizeOut);
     switch (name) {
@@ -232,7 +249,8 @@ cl_int clGetKernelSubGroupInfo(cl_kernel handle, cl_device_id device, cl_kernel_
         return reply.bytes(groupWithSubgroups(instance, *static_cast<const size_t*>(input), axes).data(),
                            axes * sizeof(size_t));
       }
-      case CL_KERNEL_MAX_NUM_SUB_GROUPS: return reply.value<size_t>((largestGroup(instance) + width - 1) / width);
+      case CL_KERNEL_MAX_NUM_SUB_GROUPS:
+        return reply.value<size_t>((largestGroup(instance) + width - 1) / width);
       case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return reply.value<size_t>(0);
       default: InfoReply::unknown();
     }

@@ -13,19 +13,13 @@
 namespace scoria::core {
 namespace {
 
-bool allModulesHave(const ProgramBinary& binary, ProgramBinary::Flag flag) {
-  return std::ranges::all_of(binary.modules, [&](const auto& module) { return (module.flags & flag) != 0; });
-}
-
 /// The modules are translated as one, so a liberty is taken only if all of them allow it.
 translator::Options optionsOf(const ProgramBinary& binary) {
-  uint32_t any = 0;
-  for (const ProgramBinary::Module& module : binary.modules) any |= module.flags;
-  return {.optimize = (any & ProgramBinary::Unoptimized) == 0,
-          .relaxedMath = allModulesHave(binary, ProgramBinary::RelaxedMath),
-          .finiteMath = allModulesHave(binary, ProgramBinary::FiniteMath),
-          .denormalsAreZero = allModulesHave(binary, ProgramBinary::DenormalsAreZero),
-          .correctlyRoundedDivideSqrt = (any & ProgramBinary::CorrectlyRoundedDivideSqrt) != 0};
+  return {.optimize = !binary.anyModuleHas(ProgramBinary::Unoptimized),
+          .relaxedMath = binary.allModulesHave(ProgramBinary::RelaxedMath),
+          .finiteMath = binary.allModulesHave(ProgramBinary::FiniteMath),
+          .denormalsAreZero = binary.allModulesHave(ProgramBinary::DenormalsAreZero),
+          .correctlyRoundedDivideSqrt = binary.anyModuleHas(ProgramBinary::CorrectlyRoundedDivideSqrt)};
 }
 
 std::vector<uint8_t> relocated(const translator::ProgramData& data, uint64_t address) {
@@ -52,11 +46,14 @@ KernelShader::KernelShader(Device& device, std::string_view name, const translat
 const vulkan::Pipeline& KernelShader::pipeline(std::span<const uint32_t> constants) {
   uint32_t hash = 0;
   for (const uint32_t constant : constants) hash = hash * 1021 + constant;
-  const auto matches = [&](const Specialized& entry) { return std::ranges::equal(entry.constants, constants); };
+  const auto matches = [&](const Specialized& entry) {
+    return std::ranges::equal(entry.constants, constants);
+  };
   const auto create = [&] {
     log(LogLevel::Debug, "creating a pipeline for " + std::string(name_));
-    const vulkan::PipelineSource source{
-        .spirv = shader_.spirv, .constants = constants, .fixedSubgroupSize = shader_.reflection.usesSubgroups};
+    const vulkan::PipelineSource source{.spirv = shader_.spirv,
+                                        .constants = constants,
+                                        .fixedSubgroupSize = shader_.reflection.usesSubgroups};
     return Specialized{{constants.begin(), constants.end()},
                        std::make_shared<vulkan::Pipeline>(device_.vulkan(), source)};
   };
@@ -67,14 +64,15 @@ Executable::Executable(Device& device, std::shared_ptr<const ProgramBinary> bina
     : device_(device),
       binary_(std::move(binary)),
       identity_(cacheKey("executable", binary_->modules, device.vulkan().target())),
-      uniformGroups_(allModulesHave(*binary_, ProgramBinary::UniformGroups)),
+      uniformGroups_(binary_->allModulesHave(ProgramBinary::UniformGroups)),
       declarations_(cached(identity_, [&] { return Declarations{linked().kernels(), linked().data()}; })),
       shaders_(declarations_.kernels.size()) {
   if (data().size + data().alignment > device.maxAllocationSize()) {
     throw translator::Error("the program's variables take " + std::to_string(data().size) +
                             " bytes, more than the device can allocate");
   }
-  for (size_t index = 0; index < kernels().size(); ++index) kernelsByName_.emplace(kernels()[index].name, index);
+  for (size_t index = 0; index < kernels().size(); ++index)
+    kernelsByName_.emplace(kernels()[index].name, index);
 }
 
 std::optional<size_t> Executable::findKernel(std::string_view name) const {

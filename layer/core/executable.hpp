@@ -23,7 +23,8 @@ namespace scoria::core {
 /// A kernel as translated for one ShaderKey, with its pipelines.
 class KernelShader {
  public:
-  KernelShader(Device& device, std::string_view name, const translator::ShaderKey& key, translator::Shader shader);
+  KernelShader(Device& device, std::string_view name, const translator::ShaderKey& key,
+               translator::Shader shader);
 
   const translator::ShaderKey& key() const { return key_; }
   const translator::Reflection& reflection() const { return shader_.reflection; }
@@ -59,6 +60,8 @@ class Executable {
   std::optional<size_t> findKernel(std::string_view name) const;
   /// Whether the group size must divide the global size.
   bool uniformGroups() const { return uniformGroups_; }
+  /// Whether the application asked to be told of the kernels' arguments.
+  bool hasArgumentInfo() const { return binary_->anyModuleHas(ProgramBinary::ArgumentInfo); }
 
   const translator::ProgramData& data() const { return declarations_.data; }
   struct Variables {

@@ -40,6 +40,7 @@ class Kernel final : public ApiObject<cl_kernel, ObjectKind::Kernel> {
 
   /// The name and the arguments are the same on every device.
   const translator::KernelInfo& info() const { return instances_.front().info(); }
+  bool hasArgumentInfo() const { return instances_.front().executable->hasArgumentInfo(); }
   /// Throws CL_INVALID_PROGRAM_EXECUTABLE if the program was not built for the device.
   const Instance& instanceOn(const Device& device) const;
 

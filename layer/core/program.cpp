@@ -38,6 +38,7 @@ uint32_t moduleFlags(const BuildOptions& options) {
   return mathFlags(options) | ProgramBinary::AcceptsLinkOptions |
          flagIf(!options.translator.optimize, ProgramBinary::Unoptimized) |
          flagIf(options.translator.correctlyRoundedDivideSqrt, ProgramBinary::CorrectlyRoundedDivideSqrt) |
+         flagIf(options.argumentInfo, ProgramBinary::ArgumentInfo) |
          flagIf(options.uniformGroups, ProgramBinary::UniformGroups);
 }
 
@@ -50,7 +51,9 @@ Program::Binary gather(std::span<const Program::Binary> inputs, const BuildOptio
   }
   for (ProgramBinary::Module& module : result->modules) {
     if (module.flags & ProgramBinary::AcceptsLinkOptions) module.flags |= mathFlags(options);
-    if (options.createLibrary && !options.enableLinkOptions) module.flags &= ~ProgramBinary::AcceptsLinkOptions;
+    module.flags |= flagIf(options.argumentInfo, ProgramBinary::ArgumentInfo);
+    if (options.createLibrary && !options.enableLinkOptions)
+      module.flags &= ~ProgramBinary::AcceptsLinkOptions;
   }
   return result;
 }
@@ -66,13 +69,18 @@ frontend::Result compileSource(const frontend::Request& request) {
   return result;
 }
 
+const std::string& addToLog(Program::Build& build, const std::exception& error) {
+  return build.log.append("error: ").append(error.what()).append("\n");
+}
+
 /// What a link takes from each input for a device; nothing if none of them has anything for it.
 std::vector<Program::Binary> linkableBinaries(std::span<Program* const> inputs, const Device& device) {
   std::vector<Program::Binary> binaries;
   for (const Program* input : inputs) {
     const Program::Build build = input->buildFor(device);
     require(build.status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION, "an input is still being compiled");
-    if (build.binary && build.binary->type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE) binaries.push_back(build.binary);
+    if (build.binary && build.binary->type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
+      binaries.push_back(build.binary);
   }
   require(binaries.empty() || binaries.size() == inputs.size(), CL_INVALID_OPERATION,
           "only some of the inputs hold a compiled object or a library for a device");
@@ -88,7 +96,8 @@ Program::Program(Context& context, std::string source) : Program(context, contex
   source_ = std::move(source);
 }
 
-Program::Program(Context& context, std::vector<uint32_t> il) : Program(context, context.devices(), Origin::Il) {
+Program::Program(Context& context, std::vector<uint32_t> il)
+    : Program(context, context.devices(), Origin::Il) {
   il_ = std::move(il);
   try {
     declaredConstants_ = translator::findSpecializations(il_);
@@ -122,10 +131,27 @@ std::vector<std::shared_ptr<Executable>> Program::executables() const {
   return executables;
 }
 
+void Program::buildLoadedExecutables() {
+  if (origin_ != Origin::Binary) return;
+  const std::lock_guard lock(mutex_);
+  for (size_t index = 0; index < builds_.size(); ++index) {
+    Build& build = builds_[index];
+    if (build.status != CL_BUILD_NONE || build.binary->type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE) continue;
+    try {
+      build.executable = std::make_shared<Executable>(*devices_[index], build.binary);
+      build.status = CL_BUILD_SUCCESS;
+    } catch (const translator::Error& error) {
+      build.status = CL_BUILD_ERROR;
+      addToLog(build, error);
+    }
+  }
+}
+
 void Program::specialize(uint32_t id, std::span<const std::byte> value) {
   require(origin_ == Origin::Il, CL_INVALID_PROGRAM, "only a program made from SPIR-V has such constants");
   const auto declared = std::ranges::find(declaredConstants_, id, &translator::Specialization::id);
-  require(declared != declaredConstants_.end(), CL_INVALID_SPEC_ID, "the module has no constant with that id");
+  require(declared != declaredConstants_.end(), CL_INVALID_SPEC_ID,
+          "the module has no constant with that id");
   ProgramBinary::Specialization specialization{.id = id, .size = declared->size};
   require(value.data() && value.size() == declared->size && value.size() <= sizeof specialization.bits,
           CL_INVALID_VALUE, "spec_value is null, or spec_size is not the size of the constant");
@@ -146,7 +172,8 @@ void Program::build(Devices devices, const std::string& options) {
   });
 }
 
-void Program::compile(Devices devices, const std::string& options, const std::vector<frontend::Header>& headers) {
+void Program::compile(Devices devices, const std::string& options,
+                      const std::vector<frontend::Header>& headers) {
   require(origin_ == Origin::Source || origin_ == Origin::Il, CL_INVALID_OPERATION,
           "the program has no source or SPIR-V to compile");
   run(Stage::Compile, devices, options, [&](Device& device, const BuildOptions& parsed, Build& build) {
@@ -216,26 +243,29 @@ void Program::finish(const Device& device, Build build) {
   kept = std::move(build);
 }
 
+void Program::attempt(Stage stage, Device& device, const Step& step, Build& build) const {
+  try {
+    step(device, parse(build.options, stage), build);
+    if (!build.binary) fail(codesOf(stage).failure, build.log);
+    if (build.binary->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) {
+      build.executable = std::make_shared<Executable>(device, build.binary);
+    }
+    build.status = CL_BUILD_SUCCESS;
+  } catch (const frontend::OptionError& error) {
+    fail(codesOf(stage).badOptions, addToLog(build, error));
+  } catch (const translator::Error& error) {
+    fail(codesOf(stage).failure, addToLog(build, error));
+  }
+}
+
 void Program::run(Stage stage, Devices devices, const std::string& options, const Step& step) {
   begin(devices);
   std::exception_ptr failure;
   for (Device* device : devices) {
     Build build{.status = CL_BUILD_ERROR};
-    const auto note = [&](const std::exception& error) { return build.log += "error: " + std::string(error.what()) + "\n"; };
     try {
       build.options = options;
-      try {
-        step(*device, parse(options, stage), build);
-        if (!build.binary) fail(codesOf(stage).failure, build.log);
-        if (build.binary->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) {
-          build.executable = std::make_shared<Executable>(*device, build.binary);
-        }
-        build.status = CL_BUILD_SUCCESS;
-      } catch (const frontend::OptionError& error) {
-        fail(codesOf(stage).badOptions, note(error));
-      } catch (const translator::Error& error) {
-        fail(codesOf(stage).failure, note(error));
-      }
+      attempt(stage, *device, step, build);
     } catch (...) {
       if (!failure) failure = std::current_exception();
     }

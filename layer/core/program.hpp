@@ -50,6 +50,9 @@ class Program final : public ApiObject<cl_program, ObjectKind::Program> {
   /// Those of the devices for which the last build made one. Throws CL_INVALID_PROGRAM_EXECUTABLE for none.
   std::vector<std::shared_ptr<Executable>> executables() const;
 
+  /// Some applications ask an executable binary for its kernels without building it first.
+  void buildLoadedExecutables();
+
   /// Takes effect at the next build or compilation.
   void specialize(uint32_t id, std::span<const std::byte> value);
 
@@ -77,10 +80,12 @@ class Program final : public ApiObject<cl_program, ObjectKind::Program> {
   size_t indexOf(const Device& device) const;
   void run(frontend::Stage stage, Devices devices, const std::string& options, const Step& step);
   void begin(Devices devices);
+  void attempt(frontend::Stage stage, Device& device, const Step& step, Build& build) const;
   void finish(const Device& device, Build build);
   frontend::BuildOptions parse(const std::string& options, frontend::Stage stage) const;
   void makeModule(Device& device, const frontend::BuildOptions& options,
-                  const std::vector<frontend::Header>& headers, cl_program_binary_type type, Build& build) const;
+                  const std::vector<frontend::Header>& headers, cl_program_binary_type type,
+                  Build& build) const;
 
   const Ref<Context> context_;
   const Origin origin_;

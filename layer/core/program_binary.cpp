@@ -25,6 +25,14 @@ bool isWellFormed(const ProgramBinary& binary) {
 
 }  // namespace
 
+bool ProgramBinary::anyModuleHas(Flag flag) const {
+  return std::ranges::any_of(modules, [&](const Module& module) { return (module.flags & flag) != 0; });
+}
+
+bool ProgramBinary::allModulesHave(Flag flag) const {
+  return std::ranges::all_of(modules, [&](const Module& module) { return (module.flags & flag) != 0; });
+}
+
 std::vector<uint8_t> encodeBinary(const ProgramBinary& binary) {
   serialization::Writer writer{serialize(Header{}, binary)};
   writer(hashBytes(writer.bytes.data(), writer.bytes.size()));

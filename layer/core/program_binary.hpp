@@ -20,7 +20,8 @@ struct ProgramBinary {
     CorrectlyRoundedDivideSqrt = 16,
     UniformGroups = 32,
     AcceptsLinkOptions = 64,  ///< Clear only in a library made without -enable-link-options.
-    KnownFlags = 127,
+    ArgumentInfo = 128,
+    KnownFlags = 255,
   };
 
   struct Specialization {
@@ -41,6 +42,9 @@ struct ProgramBinary {
 
   cl_program_binary_type type = CL_PROGRAM_BINARY_TYPE_NONE;
   std::vector<Module> modules;
+
+  bool anyModuleHas(Flag flag) const;
+  bool allModulesHave(Flag flag) const;
 
   bool operator==(const ProgramBinary&) const = default;
 };

@@ -31,7 +31,8 @@ struct Kernels : OpenClTest {
     const std::string source = R"(
       #define ID(axis) (get_global_id(axis) - get_global_offset(axis))
       kernel void k(global int* out) {
-        size_t i = (ID(2) * get_global_size(1) + ID(1)) * get_global_size(0) + ID(0);)" + body + "}";
+        size_t i = (ID(2) * get_global_size(1) + ID(1)) * get_global_size(0) + ID(0);)" +
+                               body + "}";
     launch(kernel(source, "k", options), range, out);
     std::vector<int> values = read<int>(out);
     EXPECT_THAT(std::vector(values.begin() + items, values.end()), Each(0));
@@ -77,8 +78,12 @@ TEST_F(Kernels, DescribesItself) {
   const Kernel k = kernel(scales, "k", "-cl-kernel-arg-info");
   EXPECT_EQ(infoText(clGetKernelArgInfo, k, 3, CL_KERNEL_ARG_NAME), "factor");
   EXPECT_EQ(infoText(clGetKernelArgInfo, k, 1, CL_KERNEL_ARG_TYPE_NAME), "int*");
-  EXPECT_EQ(info<cl_uint>(clGetKernelArgInfo, k, 2, CL_KERNEL_ARG_ADDRESS_QUALIFIER), CL_KERNEL_ARG_ADDRESS_LOCAL);
-  EXPECT_EQ(info<cl_bitfield>(clGetKernelArgInfo, k, 0, CL_KERNEL_ARG_TYPE_QUALIFIER), CL_KERNEL_ARG_TYPE_RESTRICT);
+  EXPECT_EQ(info<cl_uint>(clGetKernelArgInfo, k, 2, CL_KERNEL_ARG_ADDRESS_QUALIFIER),
+            CL_KERNEL_ARG_ADDRESS_LOCAL);
+  EXPECT_EQ(info<cl_bitfield>(clGetKernelArgInfo, k, 0, CL_KERNEL_ARG_TYPE_QUALIFIER),
+            CL_KERNEL_ARG_TYPE_RESTRICT);
+  EXPECT_EQ(clGetKernelArgInfo(kernel(scales), 0, CL_KERNEL_ARG_NAME, 0, nullptr, nullptr),
+            CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
   setArgument(k, 2, Local{100});
   EXPECT_EQ(info<cl_ulong>(clGetKernelWorkGroupInfo, k, nullptr, CL_KERNEL_LOCAL_MEM_SIZE), 100U);
 }
@@ -98,8 +103,9 @@ TEST_F(Kernels, ChecksTheRange) {
 }
 
 TEST_F(Kernels, ARequiredGroupSizeIsUsedAndEnforced) {
-  const Kernel k = kernel("kernel __attribute__((reqd_work_group_size(2, 3, 1))) void k(global int* out) {"
-                          "  *out = get_num_groups(0) * 10 + get_num_groups(1); }");
+  const Kernel k = kernel(
+      "kernel __attribute__((reqd_work_group_size(2, 3, 1))) void k(global int* out) {"
+      "  *out = get_num_groups(0) * 10 + get_num_groups(1); }");
   const Buffer out = buffer(4);
   launch(k, {{8, 9}}, out);
   EXPECT_THAT(read<int>(out), ElementsAre(43));
@@ -108,23 +114,32 @@ TEST_F(Kernels, ARequiredGroupSizeIsUsedAndEnforced) {
 }
 
 TEST_F(Kernels, EachWorkItemRunsOnceWhateverTheRange) {
-  const Range ranges[] = {{{1}}, {{10007}}, {{37, 41}}, {{3, 5, 67}, {}, {7, size_t{1} << 40, 1}},
-                          {{70001}, {1}}, {{1, 70001}, {1, 1}}, {{2, 1, 70001}, {2, 1, 1}}};
+  const Range ranges[] = {{{1}},
+                          {{10007}},
+                          {{37, 41}},
+                          {{3, 5, 67}, {}, {7, size_t{1} << 40, 1}},
+                          {{70001}, {1}},
+                          {{1, 70001}, {1, 1}},
+                          {{2, 1, 70001}, {2, 1, 1}}};
   for (const Range& range : ranges) {
     SCOPED_TRACE(testing::PrintToString(range.global));
     EXPECT_THAT(cover("out[i] += 1;", range), Each(1));
-    EXPECT_THAT(cover("out[i] += get_group_id(0) * get_local_size(0) + get_local_id(0) == ID(0);", range), Each(1));
+    EXPECT_THAT(cover("out[i] += get_group_id(0) * get_local_size(0) + get_local_id(0) == ID(0);", range),
+                Each(1));
   }
 }
 
 TEST_F(Kernels, TheLastGroupsMayBeSmaller) {
-  EXPECT_THAT(cover("out[i] = get_enqueued_local_size(0) * 1000 + get_group_id(0) * 100 + get_local_size(0) * 10 +"
-                    "get_local_size(1);", {{3, 3}, {2, 2}, {5, 6}}, "-cl-std=CL3.0"),
-              ElementsAre(2022, 2022, 2112, 2022, 2022, 2112, 2021, 2021, 2111));
+  EXPECT_THAT(
+      cover("out[i] = get_enqueued_local_size(0) * 1000 + get_group_id(0) * 100 + get_local_size(0) * 10 +"
+            "get_local_size(1);",
+            {{3, 3}, {2, 2}, {5, 6}}, "-cl-std=CL3.0"),
+      ElementsAre(2022, 2022, 2112, 2022, 2022, 2112, 2021, 2021, 2111));
 }
 
 TEST_F(Kernels, TwoArgumentsMayBeOneBuffer) {
-  const Kernel k = kernel("kernel void k(global int* a, global const int* b) { a[0] = 7; a[1] = b[0]; a[0] = 8; a[2] = b[0]; }");
+  const Kernel k = kernel(
+      "kernel void k(global int* a, global const int* b) { a[0] = 7; a[1] = b[0]; a[0] = 8; a[2] = b[0]; }");
   const Buffer a = buffer(std::vector{1, 0, 0});
   const Buffer b = buffer(std::vector{2});
   launch(k, {{1}}, a, b);
@@ -142,8 +157,9 @@ TEST_F(Kernels, ALaunchKeepsItsArgumentsAndItsProgram) {
     struct Big {
       int values[500];
     } big{};
-    const Kernel k = kernel("struct Big { int values[500]; }; constant int table[] = {0, 1, 10};"
-                            "kernel void k(global int* out, struct Big big) { *out += table[big.values[499]]; }");
+    const Kernel k = kernel(
+        "struct Big { int values[500]; }; constant int table[] = {0, 1, 10};"
+        "kernel void k(global int* out, struct Big big) { *out += table[big.values[499]]; }");
     for (big.values[499] = 1; big.values[499] <= 2; ++big.values[499]) launch(k, {{1}}, out, big);
   }
   clSetUserEventStatus(gate, CL_COMPLETE);
@@ -151,7 +167,8 @@ TEST_F(Kernels, ALaunchKeepsItsArgumentsAndItsProgram) {
 }
 
 TEST_F(Kernels, PrintsByTheTimeTheCommandCompletes) {
-  const Kernel k = kernel(R"(kernel void k(int n) { printf("%s %d %.1v2hlf\n", n ? "one" : "none", n, (float2)(n, 0.5f)); })");
+  const Kernel k = kernel(
+      R"(kernel void k(int n) { printf("%s %d %.1v2hlf\n", n ? "one" : "none", n, (float2)(n, 0.5f)); })");
   testing::internal::CaptureStdout();
   launch(k, {{1}}, 0);
   launch(k, {{2}}, 1);
@@ -160,7 +177,8 @@ TEST_F(Kernels, PrintsByTheTimeTheCommandCompletes) {
 }
 
 TEST_F(Kernels, PrintfThatDoesNotFitFailsAndLeavesWholeLines) {
-  const Kernel k = kernel(R"(kernel void k(global int* printed) { if (printf("%d\n", 7) == 0) atomic_inc(printed); })");
+  const Kernel k =
+      kernel(R"(kernel void k(global int* printed) { if (printf("%d\n", 7) == 0) atomic_inc(printed); })");
   const Buffer printed = buffer(std::vector{0});
   const size_t calls = info<size_t>(clGetDeviceInfo, device, CL_DEVICE_PRINTF_BUFFER_SIZE) / 8;
   testing::internal::CaptureStdout();

@@ -16,7 +16,9 @@ using Bytes = std::vector<unsigned char>;
 constexpr const char* storesValue = "kernel void k(global int* out) { *out = VALUE; }";
 
 struct Programs : OpenClTest {
-  Program fromSource(const char* source) const { return create(clCreateProgramWithSource, context, 1, &source, nullptr); }
+  Program fromSource(const char* source) const {
+    return create(clCreateProgramWithSource, context, 1, &source, nullptr);
+  }
 
   cl_int buildCode(cl_program program, const char* options = "") const {
     return clBuildProgram(program, 0, nullptr, options, nullptr, nullptr);
@@ -24,13 +26,15 @@ struct Programs : OpenClTest {
 
   Program compiled(const char* source) const {
     Program program = fromSource(source);
-    check(clCompileProgram(program, 0, nullptr, "", 0, nullptr, nullptr, nullptr, nullptr), "clCompileProgram");
+    check(clCompileProgram(program, 0, nullptr, "", 0, nullptr, nullptr, nullptr, nullptr),
+          "clCompileProgram");
     return program;
   }
 
   Program link(std::vector<cl_program> inputs, const char* options, cl_int expected = CL_SUCCESS) const {
     cl_int code = CL_SUCCESS;
-    Program program = clLinkProgram(context, 0, nullptr, options, inputs.size(), inputs.data(), nullptr, nullptr, &code);
+    Program program =
+        clLinkProgram(context, 0, nullptr, options, inputs.size(), inputs.data(), nullptr, nullptr, &code);
     EXPECT_EQ(code, expected);
     return program;
   }
@@ -53,7 +57,9 @@ struct Programs : OpenClTest {
     return program;
   }
 
-  std::string logOf(cl_program program) const { return infoText(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG); }
+  std::string logOf(cl_program program) const {
+    return infoText(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
+  }
   cl_int stateOf(cl_program program, cl_program_build_info name) const {
     return info<cl_int>(clGetProgramBuildInfo, program, device, name);
   }
@@ -70,7 +76,8 @@ TEST_F(Programs, JoinsSourcesByTheirLengths) {
   const char* pieces[] = {"kernel void k(global int* out) {XXX", "*out = 4;", "}"};
   const size_t lengths[] = {32, 0, 2};
   const Program program = create(clCreateProgramWithSource, context, 3, pieces, lengths);
-  EXPECT_EQ(infoText(clGetProgramInfo, program, CL_PROGRAM_SOURCE), "kernel void k(global int* out) {*out = 4;}");
+  EXPECT_EQ(infoText(clGetProgramInfo, program, CL_PROGRAM_SOURCE),
+            "kernel void k(global int* out) {*out = 4;}");
   ASSERT_EQ(buildCode(program), CL_SUCCESS);
   EXPECT_EQ(resultOf(program), 4);
 }
@@ -97,8 +104,11 @@ TEST_F(Programs, FailsWithALogAndCanBeBuiltAgain) {
 TEST_F(Programs, TheCallbackOfAFailedBuildMayReleaseTheProgram) {
   const char* source = "not OpenCL";
   int calls = 0;
-  const auto release = [](cl_program program, void* count) { *static_cast<int*>(count) += clReleaseProgram(program) + 1; };
-  EXPECT_EQ(clBuildProgram(create(clCreateProgramWithSource, context, 1, &source, nullptr), 0, nullptr, "", release, &calls),
+  const auto release = [](cl_program program, void* count) {
+    *static_cast<int*>(count) += clReleaseProgram(program) + 1;
+  };
+  EXPECT_EQ(clBuildProgram(create(clCreateProgramWithSource, context, 1, &source, nullptr), 0, nullptr, "",
+                           release, &calls),
             CL_BUILD_PROGRAM_FAILURE);
   EXPECT_EQ(calls, 1);
 }
@@ -120,10 +130,12 @@ TEST_F(Programs, AChangedOrShadowedHeaderIsNeverStale) {
 TEST_F(Programs, LinksObjectsAndLibrariesThroughBinaries) {
   const Program header = fromSource("int twice(int); int seven(void);");
   const char* name = "sub/functions.h";
-  const Program caller = fromSource("#include \"sub/functions.h\"\nkernel void k(global int* out) { *out = twice(seven()); }");
+  const Program caller =
+      fromSource("#include \"sub/functions.h\"\nkernel void k(global int* out) { *out = twice(seven()); }");
   ASSERT_EQ(clCompileProgram(caller, 0, nullptr, "", 1, header.list(), &name, nullptr, nullptr), CL_SUCCESS);
   const Program library = fromBinary(binaryOf(
-      link({compiled("int twice(int x) { return 2 * x; }"), compiled("int seven(void) { return 7; }")}, "-create-library")));
+      link({compiled("int twice(int x) { return 2 * x; }"), compiled("int seven(void) { return 7; }")},
+           "-create-library")));
   EXPECT_EQ(stateOf(library, CL_PROGRAM_BINARY_TYPE), CL_PROGRAM_BINARY_TYPE_LIBRARY);
   const Program whole = link({fromBinary(binaryOf(caller)), library}, "");
   EXPECT_EQ(resultOf(whole), 14);
@@ -140,6 +152,7 @@ TEST_F(Programs, ABinaryRoundTripsAndADamagedOneIsRefused) {
   ASSERT_EQ(buildCode(loaded), CL_SUCCESS);
   EXPECT_EQ(resultOf(loaded), 9);
   EXPECT_EQ(binaryOf(loaded), binary);
+  EXPECT_EQ(resultOf(fromBinary(binary)), 9);
   ++binary[binary.size() / 2];
   EXPECT_EQ(fromBinary(binary, CL_INVALID_BINARY).get(), nullptr);
 }
@@ -149,18 +162,21 @@ TEST_F(Programs, ABinaryOfVersionOneStillRuns) {
   const Program program = fromBinary(Bytes(std::istreambuf_iterator<char>(file), {}));
   ASSERT_EQ(buildCode(program), CL_SUCCESS) << logOf(program);
   EXPECT_EQ(resultOf(program), 42);
-  EXPECT_EQ(infoText(clGetKernelArgInfo, Kernel(create(clCreateKernel, program, "k")), 0, CL_KERNEL_ARG_NAME), "out");
+  EXPECT_EQ(infoText(clGetKernelArgInfo, Kernel(create(clCreateKernel, program, "k")), 0, CL_KERNEL_ARG_NAME),
+            "out");
 }
 
 TEST_F(Programs, SpecialisesSpirvAndKeepsTheValueInItsBinary) {
   std::vector<uint32_t> words;
-  ASSERT_TRUE(spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_0).Assemble(R"(
+  ASSERT_TRUE(spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_0)
+                  .Assemble(R"(
     OpCapability Addresses OpCapability Kernel OpMemoryModel Physical64 OpenCL
     OpEntryPoint Kernel %k "k" OpDecorate %value SpecId 5
     %void = OpTypeVoid %int = OpTypeInt 32 0 %pointer = OpTypePointer CrossWorkgroup %int
     %type = OpTypeFunction %void %pointer %value = OpSpecConstant %int 3
     %k = OpFunction %void None %type %out = OpFunctionParameter %pointer
-    %entry = OpLabel OpStore %out %value OpReturn OpFunctionEnd)", &words));
+    %entry = OpLabel OpStore %out %value OpReturn OpFunctionEnd)",
+                            &words));
   const Program program = create(clCreateProgramWithIL, context, words.data(), words.size() * 4);
   ASSERT_EQ(buildCode(program), CL_SUCCESS) << logOf(program);
   EXPECT_EQ(resultOf(program), 3);
@@ -179,8 +195,9 @@ TEST_F(Programs, SpecialisesSpirvAndKeepsTheValueInItsBinary) {
 }
 
 TEST_F(Programs, EachBuildHasItsOwnVariables) {
-  const char* source = "global int count = 10; global int* global where = &count;"
-                       "kernel void k(global int* out) { *out = ++*where; }";
+  const char* source =
+      "global int count = 10; global int* global where = &count;"
+      "kernel void k(global int* out) { *out = ++*where; }";
   const Program first = build(source, "-cl-std=CL3.0");
   const Program second = build(source, "-cl-std=CL3.0");
   EXPECT_EQ(resultOf(first), 11);
