@@ -58,7 +58,7 @@ foreach(source IN LISTS sources)
   endif()
 endforeach()
 
-foreach(part passes kernels cli bench)
+foreach(part passes kernels cli bench fuzz)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
     add_subdirectory(${part})
   endif()

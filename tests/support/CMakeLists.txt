@@ -1,4 +1,5 @@
-scoria_library(scoria_test_support SOURCES process.cpp session.cpp LINKS OpenCL)
+scoria_library(scoria_test_support SOURCES process.cpp session.cpp spirv_cases.cpp LINKS OpenCL SPIRV-Tools)
+target_compile_definitions(scoria_test_support PRIVATE SCORIA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 configure_file(validated.in "${PROJECT_BINARY_DIR}/tests/validated" @ONLY)
 

@@ -1,6 +1,8 @@
 #include <utility>
 
+#include "translator/ir/float_bits.hpp"
 #include "translator/ir/verifier.hpp"
+#include "translator/passes/simplify/simplify.hpp"
 #include "translator/reader/objects.hpp"
 #include "translator/reader/statements.hpp"
 
@@ -33,6 +35,28 @@ ir::Value* scalarConstant(Context& c, const Statement& s) {
   return c.b.constant(type, bits);
 }
 
+/// The float arithmetic that the simplifier leaves to the device; an initialiser cannot wait for that.
+ir::Constant* foldOnHost(ir::Module& module, const ir::Instruction& instruction) {
+  if (!instruction.type().isFloat() || !instruction.literals.empty()) return nullptr;
+  const auto* x = instruction.operands().front()->as<ir::Constant>();
+  const auto* y = instruction.operands().back()->as<ir::Constant>();
+  if (x == nullptr || y == nullptr) return nullptr;
+  std::vector<uint64_t> lanes(instruction.type().lanes);
+  for (unsigned i = 0; i < lanes.size(); ++i) {
+    double result = 0;
+    switch (instruction.op) {
+      case ir::Op::FAdd: result = x->floatValue(i) + y->floatValue(i); break;
+      case ir::Op::FSub: result = x->floatValue(i) - y->floatValue(i); break;
+      case ir::Op::FMul: result = x->floatValue(i) * y->floatValue(i); break;
+      case ir::Op::FDiv: result = x->floatValue(i) / y->floatValue(i); break;
+      case ir::Op::FConvert: result = x->floatValue(i); break;
+      default: return nullptr;
+    }
+    lanes[i] = ir::floatToBits(result, instruction.type().bits);
+  }
+  return module.constantLanes(instruction.type(), lanes);
+}
+
 /// Reads `operation` as code, and folds what does not depend on an address.
 void readExpression(Context& c, const Statement& operation) {
   const Statement* original = std::exchange(c.current, &operation);
@@ -44,6 +68,11 @@ void readExpression(Context& c, const Statement& operation) {
     ir::Instruction* instruction = *at;
     c.require(instruction->isPure(), "it is not a constant");
     c.require(ir::isWellTyped(*instruction), "its operands do not fit it");
+    ir::Constant* folded = foldConstant(*instruction);
+    if (folded == nullptr) folded = foldOnHost(c.module, *instruction);
+    if (folded == nullptr) continue;
+    if (result.value == instruction) result.value = folded;
+    instruction->replaceAllUsesWith(folded);
   }
   mark->erase();
   c.current = original;
