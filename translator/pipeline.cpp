@@ -33,12 +33,14 @@ constexpr Pass pipeline[] = {
     PASS(inferSpaces),
     PASS(lowerMemCopies),
     PASS(splitWideVectors),
+    PASS(separateConstantOffsets),
     PASS(simplify),
 
     // Memory.
     PASS(inferSpaces),
     PASS(lowerGenericPointers),
     PASS(analyzeBufferAccess),
+    PASS(mergeBufferAccesses),
     PASS(applyMemoryModel),
     PASS(lowerArrays),
     PASS(lowerAddresses),

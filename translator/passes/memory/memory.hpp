@@ -12,12 +12,19 @@ void inferSpaces(Translation& translation);
 /// Each MemCopy becomes the widest loads and stores that its alignment allows, in a loop unless they are few.
 void lowerMemCopies(Translation& translation);
 
+/// Moves the constant parts of buffer addresses to the end. Neighbouring accesses then share a base, and a
+/// driver folds the rest into the access.
+void separateConstantOffsets(Translation& translation);
+
 /// Accesses through generic pointers branch on the pointer's tag. Afterwards no IsInSpace is left, no local
 /// or private pointer is cast to or from another space, and pointers are loaded and stored as integers.
 void lowerGenericPointers(Translation& translation);
 
 /// Finds which buffers the kernel reads and writes, for Reflection, and sets Flag::ReadOnly where it holds.
 void analyzeBufferAccess(Translation& translation);
+
+/// Within a block, neighbouring buffer loads or stores that fill up to 16 aligned bytes become one.
+void mergeBufferAccesses(Translation& translation);
 
 /// Makes the scopes and semantics of barriers and atomics valid for Vulkan, and sets Flag::Coherent on the
 /// plain accesses that they order.

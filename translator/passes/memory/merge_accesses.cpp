@@ -1,0 +1,150 @@
+#include <map>
+
+#include "translator/passes/memory/access.hpp"
+#include "translator/passes/memory/alignments.hpp"
+#include "translator/passes/memory/memory.hpp"
+#include "translator/passes/memory/pointer_flow.hpp"
+
+namespace scoria::translator {
+namespace {
+
+using namespace ir;
+
+constexpr unsigned widestAccess = 16;
+
+struct Member {
+  Instruction* access;
+  size_t position;  ///< In its block.
+  uint64_t alignment;
+};
+
+/// Loads or stores at constant offsets from one base, which may all be made at the same time.
+using Group = std::map<int64_t, Member>;
+
+std::pair<Value*, int64_t> baseAndOffset(Value* pointer) {
+  const Instruction* sum = pointer->as(Op::PtrAdd);
+  const Constant* index = sum != nullptr ? sum->operand(1)->as<Constant>() : nullptr;
+  if (index == nullptr) return {pointer, 0};
+  return {sum->operand(0),
+          static_cast<int64_t>(static_cast<uint64_t>(index->signedValue()) * sum->literals[0])};
+}
+
+uint64_t distance(int64_t from, int64_t to) {
+  return static_cast<uint64_t>(to) - static_cast<uint64_t>(from);
+}
+
+unsigned sizeOf(const Member& member) { return accessedType(*member.access).bytes(); }
+
+/// Loads meet at the first of them, and stores at the last.
+void merge(Group::const_iterator begin, Group::const_iterator end, unsigned bytes) {
+  const auto positionOf = [](const auto& entry) { return entry.second.position; };
+  const bool isLoad = begin->second.access->op == Op::Load;
+  const auto meeting = isLoad ? std::ranges::min_element(begin, end, {}, positionOf)
+                              : std::ranges::max_element(begin, end, {}, positionOf);
+  const Instruction& model = *meeting->second.access;
+  const Type own = accessedType(model).scalar();
+  const Type lane = own.bits >= 32 ? own : Type::integer(8 * std::min(bytes, 4U));
+  const Type type = lane.withLanes(bytes / lane.bytes());
+
+  Builder b(meeting->second.access);
+  Value* pointer = b.pointerOffset(model.operand(0), begin->first - meeting->first);
+  if (isLoad) {
+    Value* whole = loadLike(b, model, type, pointer, bytes);
+    for (auto at = begin; at != end; ++at) {
+      Instruction& part = *at->second.access;
+      part.replaceAllUsesWith(
+          b.extractBytes(whole, static_cast<unsigned>(at->first - begin->first), part.type()));
+    }
+  } else {
+    std::vector<Value*> parts;
+    for (auto at = begin; at != end; ++at) parts.push_back(at->second.access->operand(1));
+    storeLike(b, model, pointer, b.joinBytes(parts, type), bytes);
+  }
+  for (auto at = begin; at != end; ++at) at->second.access->erase();
+}
+
+/// Merges each run of members that fills an aligned power of two of bytes.
+void mergeRuns(const Group& group) {
+  for (auto begin = group.begin(); begin != group.end();) {
+    const uint64_t limit = std::min<uint64_t>(begin->second.alignment, widestAccess);
+    auto end = std::next(begin);
+    unsigned runBytes = 0;
+    unsigned bytes = sizeOf(begin->second);
+    for (auto next = end; next != group.end() && distance(begin->first, next->first) == bytes;) {
+      bytes += sizeOf((next++)->second);
+      if (bytes > limit) break;
+      if (std::has_single_bit(bytes)) std::tie(end, runBytes) = std::pair(next, bytes);
+    }
+    if (runBytes != 0) merge(begin, end, runBytes);
+    begin = end;
+  }
+}
+
+bool overlaps(const Group& group, int64_t offset, unsigned bytes) {
+  const auto after = group.lower_bound(offset);
+  if (after != group.end() && distance(offset, after->first) < bytes) return true;
+  return after != group.begin() &&
+         distance(std::prev(after)->first, offset) < sizeOf(std::prev(after)->second);
+}
+
+class GroupFinder {
+ public:
+  explicit GroupFinder(const Module& module) : alignments_(module) {
+    forEachInstruction(module, [&](Instruction& instruction) { visit(instruction); });
+  }
+
+  const std::vector<Group>& groups() const { return groups_; }
+
+ private:
+  /// Positions in groups_, by the id of the base.
+  using Open = std::map<uint32_t, size_t>;
+
+  void visit(Instruction& instruction) {
+    ++position_;
+    if (isAccess(instruction) && isArraySpace(accessedSpace(instruction))) return;
+    if (!isAccess(instruction) || isAtomic(instruction) || instruction.has(Flag::Volatile)) {
+      if (instruction.isTerminator()) readOnlyLoads_.clear();
+      if (instruction.hasEffects()) {
+        loads_.clear();
+        stores_.clear();
+      }
+    } else if (instruction.has(Flag::ReadOnly)) {
+      add(readOnlyLoads_, instruction);
+    } else if (instruction.op == Op::Load) {
+      stores_.clear();
+      add(loads_, instruction);
+    } else {
+      loads_.clear();
+      // Another base may name the same bytes.
+      if (!stores_.contains(baseAndOffset(instruction.operand(0)).first->id())) stores_.clear();
+      add(stores_, instruction);
+    }
+  }
+
+  void add(Open& open, Instruction& access) {
+    const auto [base, offset] = baseAndOffset(access.operand(0));
+    const Member member{&access, position_, alignments_.ofAccess(access)};
+    const auto [entry, isNew] = open.try_emplace(base->id());
+    if (isNew || overlaps(groups_[entry->second], offset, sizeOf(member))) {
+      entry->second = groups_.size();
+      groups_.emplace_back();
+    }
+    groups_[entry->second].emplace(offset, member);
+  }
+
+  Alignments alignments_;
+  std::vector<Group> groups_;
+  Open readOnlyLoads_;
+  Open loads_;
+  Open stores_;
+  size_t position_ = 0;
+};
+
+}  // namespace
+
+void mergeBufferAccesses(Translation& translation) {
+  const GroupFinder finder(translation.module);
+  for (const Group& group : finder.groups()) mergeRuns(group);
+}
+
+}  // namespace scoria::translator
