@@ -1,3 +1,5 @@
+add_subdirectory(kernels)
+
 option(SCORIA_FUZZ "Build the libFuzzer targets (needs libclang-rt-22-dev)" OFF)
 if(NOT SCORIA_FUZZ)
   return()
