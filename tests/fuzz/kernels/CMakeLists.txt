@@ -1,3 +1,4 @@
+find_package(fmt REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 scoria_test_program(fuzz-kernels SOURCES ${sources} LINKS scoria_test_support fmt::fmt)
 # The reference build of a kernel calls back into the program.
