@@ -107,6 +107,7 @@ class Splitter {
     }
     Value* source = instruction.operand(0);
     if (instruction.op == Op::Bitcast && source->type().lanes != instruction.type().lanes) {
+      if (!isWide(instruction.type())) return b.joinBytes({source}, instruction.type());
       return join(b, mapPieces(instruction.type(), [&](unsigned first, Type type) {
                     return b.extractBytes(source, first * type.laneBytes(), type);
                   }));
