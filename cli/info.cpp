@@ -1,0 +1,99 @@
+#include "cli/info.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "layer/base/disk_cache.hpp"
+#include "layer/base/settings.hpp"
+#include "layer/vulkan/device.hpp"
+
+namespace scoria::cli {
+namespace {
+
+void field(std::string_view label, std::string_view value) { fmt::print("  {:<12}{}\n", label, value); }
+
+std::string mebibytes(uint64_t bytes) {
+  return fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1 << 20));
+}
+
+/// Without these, OpenCL's optional features are absent. For any other, the translator makes up the
+/// difference.
+bool cannotBeEmulated(translator::Feature feature) {
+  using enum translator::Feature;
+  return feature == Float16 || feature == Float64 || feature == Int64Atomics || feature == Subgroups;
+}
+
+void printFeatures(const translator::Target& target) {
+  fmt::print("  Features\n");
+  for (const auto& [feature, name, meaning] : translator::featureNames) {
+    const char* lacking = cannotBeEmulated(feature) ? "absent" : "emulated";
+    fmt::print("    {:<23}{:<10}{}\n", name, target.has(feature) ? "native" : lacking, meaning);
+  }
+}
+
+/// Returns whether the device is usable.
+bool printDevice(size_t index, const vulkan::PhysicalDevice& device) try {
+  const VkPhysicalDeviceProperties& properties = device.properties;
+  fmt::print("\nDevice {}: {}\n", index, properties.deviceName);
+  field("Vulkan", fmt::format("{}.{}.{}", VK_API_VERSION_MAJOR(properties.apiVersion),
+                              VK_API_VERSION_MINOR(properties.apiVersion),
+                              VK_API_VERSION_PATCH(properties.apiVersion)));
+  if (!device.usable()) throw std::runtime_error(device.problem);
+  field("Driver", fmt::format("{}, {}", device.properties12.driverName, device.properties12.driverInfo));
+  const translator::Target& target = vulkan::Device::open(device).target();
+  field("Usable",
+        settings().selects(index, properties.deviceName) ? "yes" : "yes, but SCORIA_DEVICE leaves it out");
+  field("Memory",
+        fmt::format("{}{}, at most {} in a buffer", mebibytes(device.memoryBytes),
+                    device.unifiedMemory ? " shared with the host" : "", mebibytes(device.maxBufferBytes)));
+  field("Groups", fmt::format("up to {} work-items and {} KiB of local memory, in sub-groups of {}",
+                              properties.limits.maxComputeWorkGroupInvocations,
+                              properties.limits.maxComputeSharedMemorySize >> 10, target.subgroupSize));
+  field("GL sharing", "not offered: Scoria has no images");
+  printFeatures(target);
+  return true;
+} catch (const std::exception& error) {
+  field("Usable", fmt::format("no: {}", error.what()));
+  return false;
+}
+
+void printCache() {
+  const DiskCache::State cache = diskCache().state();
+  fmt::print("\nCache\n");
+  if (!cache.directory.empty()) field("Folder", cache.directory);
+  if (cache.problem.empty()) {
+    field("Holds", fmt::format("{} entries, {} of {}", cache.entries, mebibytes(cache.bytes),
+                               mebibytes(cache.capacity)));
+  } else {
+    field("Not in use", cache.problem);
+  }
+}
+
+void printSettings() {
+  fmt::print("\nSettings\n");
+  for (const SettingVariable& variable : settingVariables()) {
+    const char* value = std::getenv(variable.name);
+    fmt::print("  {:<20}{}\n", variable.name, value ? value : "(not set)");
+  }
+  for (const std::string& complaint : settings().complaints) fmt::print("  {}\n", complaint);
+}
+
+}  // namespace
+
+bool printInfo() {
+  fmt::print("Scoria {}\n", SCORIA_VERSION);
+  const auto devices = vulkan::physicalDevices();
+  if (devices.empty()) {
+    const std::string& problem = vulkan::instanceProblem();
+    fmt::print("\nNo Vulkan device: {}\n",
+               problem.empty() ? "no installed Vulkan driver offers one" : problem);
+  }
+  bool anyUsable = false;
+  for (size_t index = 0; index < devices.size(); ++index) anyUsable |= printDevice(index, devices[index]);
+  printCache();
+  printSettings();
+  return anyUsable;
+}
+
+}  // namespace scoria::cli
