@@ -22,7 +22,8 @@ std::vector<Instruction*> callsIn(List<Block*> blocks) {
   std::vector<Instruction*> calls;
   for (const Block* block : blocks) {
     for (Instruction* instruction : *block) {
-      if (instruction->op == Op::Call && !instruction->callee()->blocks().empty()) calls.push_back(instruction);
+      if (instruction->op == Op::Call && !instruction->callee()->blocks().empty())
+        calls.push_back(instruction);
     }
   }
   return calls;
@@ -34,7 +35,8 @@ std::vector<Block*> inlineCall(Instruction& call) {
   Block* rest = call.block();
   Function& caller = *rest->function();
   Cloner cloner(caller.module());
-  for (const ir::Argument* argument : callee.arguments()) cloner.map(argument, call.operand(1 + argument->index()));
+  for (const ir::Argument* argument : callee.arguments())
+    cloner.map(argument, call.operand(1 + argument->index()));
   std::vector<Block*> body = cloner.cloneBlocks(callee.blocks(), caller);
   Builder(rest->splitOffHead(&call)).branch(body.front());
   for (Instruction* instruction : *body.front()) {
@@ -60,11 +62,12 @@ class Inliner {
 
   /// Callees first, so that a body is judged by its size once it is simplified.
   void inlineSmallBodies() {
-    Simplifier simplifier(translation_.key);
+    Simplifier simplifier(translation_.kernel);
     for (Function* function : calleesFirst(translation_.module.kernel())) {
       for (Instruction* call : callsIn(function->blocks())) {
         const Function* callee = call->callee();
-        if (sizes_[callee].own <= smallBody && callee->inlining != Function::Inlining::Never) inlineCall(*call);
+        if (sizes_[callee].own <= smallBody && callee->inlining != Function::Inlining::Never)
+          inlineCall(*call);
       }
       tidy(*function, simplifier);
       measure(*function);
@@ -74,7 +77,7 @@ class Inliner {
 
   /// Callers first, so that each body in a chain of single calls is copied once.
   void inlineLargeBodies() {
-    Simplifier simplifier(translation_.key);
+    Simplifier simplifier(translation_.kernel);
     const std::vector<Function*> order = calleesFirst(translation_.module.kernel());
     for (auto function = order.rbegin(); function != order.rend(); ++function) {
       std::vector<Instruction*> work = callsIn((*function)->blocks());
@@ -119,7 +122,8 @@ class Inliner {
     forEachInstruction(function, [&](const Instruction& it) {
       const bool drawsIn = it.op == Op::Call && needsInlining(*it.callee());
       ++size.own;
-      size.expanded = std::min<uint64_t>(size.expanded + (drawsIn ? sizes_[it.callee()].expanded : 1), UINT32_MAX);
+      size.expanded =
+          std::min<uint64_t>(size.expanded + (drawsIn ? sizes_[it.callee()].expanded : 1), UINT32_MAX);
     });
     sizes_[&function] = size;
     allowance_ += growthFactor * size.own;
@@ -127,7 +131,8 @@ class Inliner {
 
   bool takes(const Instruction& call) {
     const Function& callee = *call.callee();
-    if (callee.uses().size() == 1) return callee.inlining != Function::Inlining::Never || needsInlining(callee);
+    if (callee.uses().size() == 1)
+      return callee.inlining != Function::Inlining::Never || needsInlining(callee);
     const Size size = sizes_[&callee];
     if (!needsInlining(callee) || size.expanded > allowance_) return false;
     allowance_ -= std::min(allowance_, size.own);

@@ -20,22 +20,6 @@ Facts either(Facts a, Facts b) {
 /// All ones up to the highest bit that is set.
 uint64_t smear(uint64_t bits) { return bits == 0 ? 0 : ~uint64_t{0} >> std::countl_zero(bits); }
 
-uint64_t largestInput(spv::BuiltIn input, bool generalRange) {
-  switch (input) {
-    case spv::BuiltIn::LocalInvocationId:
-    case spv::BuiltIn::LocalInvocationIndex:
-    case spv::BuiltIn::SubgroupId:
-    case spv::BuiltIn::SubgroupLocalInvocationId: return largestGroup - 1;
-    case spv::BuiltIn::WorkgroupSize:
-    case spv::BuiltIn::SubgroupSize:
-    case spv::BuiltIn::NumSubgroups: return largestGroup;
-    case spv::BuiltIn::GlobalInvocationId:
-    case spv::BuiltIn::WorkgroupId:
-    case spv::BuiltIn::NumWorkgroups: return generalRange ? UINT32_MAX : INT32_MAX;
-    default: return UINT32_MAX;
-  }
-}
-
 /// Whether facts about the result follow from facts about the operands.
 bool followsOperands(const Instruction& instruction) {
   return instruction.type().isInt() && (instruction.op == Op::Phi || instruction.isPure());
@@ -45,7 +29,6 @@ bool followsOperands(const Instruction& instruction) {
 const Value* stepOf(const Value* next, const Instruction& phi) {
   const auto* change = next->as<Instruction>();
   if (change == nullptr || (change->op != Op::IAdd && change->op != Op::ISub)) return nullptr;
-  if (change->operands().empty()) return nullptr;
   if (change->operand(0) == &phi) return change->operand(1);
   return change->operand(1) == &phi ? change->operand(0) : nullptr;
 }
@@ -96,6 +79,20 @@ Facts KnownBits::of(const Value* value) {
   return current(value);
 }
 
+uint64_t KnownBits::largestInput(const Instruction& input) const {
+  switch (input.literal<spv::BuiltIn>(0)) {
+    case spv::BuiltIn::LocalInvocationId:
+      return (groupSize_ ? groupSize_->at(input.literals[1]) : largestGroup) - 1;
+    case spv::BuiltIn::LocalInvocationIndex:
+    case spv::BuiltIn::SubgroupId:
+    case spv::BuiltIn::SubgroupLocalInvocationId: return largestGroup - 1;
+    case spv::BuiltIn::GlobalInvocationId:
+    case spv::BuiltIn::WorkgroupId:
+    case spv::BuiltIn::NumWorkgroups: return INT32_MAX;
+    default: return UINT32_MAX;
+  }
+}
+
 Facts KnownBits::derivePhi(const Instruction& phi) const {
   Facts facts{0, phi.type().bits};
   for (size_t i = 0; i < phi.incomingCount(); ++i) {
@@ -110,7 +107,8 @@ Facts KnownBits::derive(const Instruction& it) const {
   constexpr Facts unknown{UINT64_MAX, 0};
   const size_t count = it.operands().size();
   if (it.op == Op::Phi) return derivePhi(it);
-  if (it.op == Op::Input) return {largestInput(it.literal<spv::BuiltIn>(0), generalRange_), 0};
+  if (it.op == Op::Input) return {largestInput(it), 0};
+  if (it.op == Op::SpecConstant && it.literals[0] < 3) return {largestGroup, 0};  // The group size.
   if (count == 0 || it.has(Flag::Saturate)) return unknown;
 
   const Facts a = current(it.operand(0));

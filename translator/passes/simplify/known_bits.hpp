@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 
 #include "translator/ir/module.hpp"
 #include "translator/reflection.hpp"
@@ -17,7 +19,7 @@ class KnownBits {
     unsigned trailingZeros = 0;
   };
 
-  explicit KnownBits(const ShaderKey& key) : generalRange_(key.generalRange) {}
+  explicit KnownBits(const KernelInfo& kernel) : groupSize_(kernel.requiredGroupSize) {}
 
   Facts of(const ir::Value* value);
   /// The type's width for zero.
@@ -34,9 +36,10 @@ class KnownBits {
   /// What is known without further work.
   Facts current(const ir::Value* value) const;
   Facts derive(const ir::Instruction& instruction) const;
+  uint64_t largestInput(const ir::Instruction& input) const;
   Facts derivePhi(const ir::Instruction& phi) const;
 
-  bool generalRange_;
+  std::optional<std::array<uint32_t, 3>> groupSize_;
   ir::ValueMap<Entry> entries_;
 };
 

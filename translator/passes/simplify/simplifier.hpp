@@ -12,7 +12,7 @@ namespace scoria::translator {
 /// Simplifies the functions of one module. It learns from each, so callees should come first.
 class Simplifier {
  public:
-  explicit Simplifier(const ShaderKey& key) : known_(key) {}
+  explicit Simplifier(const KernelInfo& kernel) : known_(kernel) {}
   void run(ir::Function& function);
 
  private:

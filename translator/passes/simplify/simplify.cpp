@@ -183,7 +183,7 @@ Constant* foldConstant(Instruction& instruction) {
 }
 
 void simplify(Translation& translation) {
-  Simplifier simplifier(translation.key);
+  Simplifier simplifier(translation.kernel);
   Module& module = translation.module;
   Function* kernel = module.kernel();
   for (Function* function : kernel != nullptr ? calleesFirst(kernel) : module.functions())
