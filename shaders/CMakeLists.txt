@@ -16,6 +16,4 @@ scoria_shader(copy_region copy_region.comp)
 scoria_shader(probe_float probe_arithmetic.comp -DREAL=float)
 scoria_shader(probe_double probe_arithmetic.comp -DREAL=double)
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/library/CMakeLists.txt")
-  add_subdirectory(library)
-endif()
+add_subdirectory(library)

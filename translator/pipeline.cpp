@@ -1,6 +1,7 @@
 #include "translator/pipeline.hpp"
 
 #include "translator/ir/verifier.hpp"
+#include "translator/passes/builtins/builtins.hpp"
 #include "translator/passes/interface/interface.hpp"
 #include "translator/passes/legalize/legalize.hpp"
 #include "translator/passes/memory/memory.hpp"
@@ -21,6 +22,7 @@ constexpr Pass pipeline[] = {
     PASS(lowerAsyncCopies),
 
     // Built-in functions.
+    PASS(lowerBuiltins),
 
     // Work-item functions, which the built-in library calls too.
     PASS(lowerWorkItems),

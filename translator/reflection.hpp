@@ -46,6 +46,9 @@ struct ProgramData {
   std::vector<uint64_t> relocations;
 };
 
+/// The most work-items in a group, for which the work-group functions keep room.
+inline constexpr uint32_t maxGroupSize = 1024;
+
 /// What is assumed of a launch. The default is the common case and gives the best code.
 struct ShaderKey {
   /// False: one dispatch covers the whole range, with no global offset and every id below 2^31.

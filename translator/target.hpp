@@ -43,7 +43,8 @@ struct Target {
     Target target;
     for (const FeatureName& entry : featureNames) target.set(entry.feature);
     for (Feature rare : {Feature::ExplicitLocalLayout, Feature::DenormalMode16, Feature::DenormalMode32,
-                         Feature::DenormalMode64}) {
+                         Feature::DenormalMode64, Feature::ExactDivide32, Feature::ExactDivide64,
+                         Feature::AccurateRoots32}) {
       target.set(rare, false);
     }
     return target;

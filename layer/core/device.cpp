@@ -3,16 +3,22 @@
 #include "layer/base/settings.hpp"
 #include "layer/vulkan/device.hpp"
 
+#include <algorithm>
+
+#include "translator/reflection.hpp"
+
 namespace scoria::core {
 
 Device::Device(const vulkan::PhysicalDevice& physical)
     : physical_(physical),
       rangeLimits_{.groupSize = std::to_array(physical.properties.limits.maxComputeWorkGroupSize),
-                   .groupItems = physical.properties.limits.maxComputeWorkGroupInvocations,
+                   .groupItems = std::min(physical.properties.limits.maxComputeWorkGroupInvocations,
+                                          translator::maxGroupSize),
                    .groupCount = std::to_array(physical.properties.limits.maxComputeWorkGroupCount)} {}
 
 cl_device_type Device::type() const {
-  const DeviceType type = settings().deviceType.value_or(physical_.isCpu() ? DeviceType::Cpu : DeviceType::Gpu);
+  const DeviceType type =
+      settings().deviceType.value_or(physical_.isCpu() ? DeviceType::Cpu : DeviceType::Gpu);
   return type == DeviceType::Cpu ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU;
 }
 
@@ -20,7 +26,8 @@ uint32_t Device::localMemorySize() const { return physical_.properties.limits.ma
 
 uint32_t Device::maxSubgroupCount() const {
   const translator::Target& target = physical_.target;
-  return target.has(translator::Feature::Subgroups) ? (rangeLimits_.groupItems - 1) / target.subgroupSize + 1 : 0;
+  return target.has(translator::Feature::Subgroups) ? (rangeLimits_.groupItems - 1) / target.subgroupSize + 1
+                                                    : 0;
 }
 
 uint64_t Device::maxAllocationSize() const { return physical_.maxBufferBytes; }

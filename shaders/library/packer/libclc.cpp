@@ -1,0 +1,106 @@
+#include "shaders/library/packer/libclc.hpp"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/SourceMgr.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "translator/frontend/clc/address_space.hpp"
+
+namespace scoria::library {
+namespace {
+
+struct Wanted {
+  std::string_view name;
+  std::string_view parameters = "T";  ///< As mangled, with T for float or double.
+};
+
+/// Each is taken in the precisions for which the library's own sources do not define it.
+constexpr Wanted wanted[] = {
+    {"acos"},
+    {"acosh"},
+    {"acospi"},
+    {"asin"},
+    {"asinh"},
+    {"asinpi"},
+    {"atan"},
+    {"atan2", "TT"},
+    {"atan2pi", "TT"},
+    {"atanh"},
+    {"atanpi"},
+    {"cbrt"},
+    {"cosh"},
+    {"cospi"},
+    {"erf"},
+    {"erfc"},
+    {"expm1"},
+    {"fmod", "TT"},
+    {"hypot", "TT"},
+    {"lgamma"},
+    {"lgamma_r", "TPi"},
+    {"log1p"},
+    {"pow", "TT"},
+    {"pown", "Ti"},
+    {"powr", "TT"},
+    {"remainder", "TT"},
+    {"remquo", "TTPi"},
+    {"rootn", "Ti"},
+    {"sinh"},
+    {"sinpi"},
+    {"tan"},
+    {"tanh"},
+    {"tanpi"},
+    {"tgamma"},
+};
+
+void retypeAddresses(llvm::Value& address) {
+  for (llvm::User* user : address.users()) {
+    if (!user->getType()->isPointerTy() || user->getType() == address.getType()) continue;
+    user->mutateType(address.getType());
+    retypeAddresses(*user);
+  }
+}
+
+/// The number that nvptx gives to constant memory is that of generic pointers on spir64.
+void moveToConstantSpace(llvm::GlobalVariable& table) {
+  llvm::convertUsersOfConstantsToInstructions({&table});
+  table.mutateType(llvm::PointerType::get(table.getContext(), clc::constantSpace));
+  retypeAddresses(table);
+}
+
+}  // namespace
+
+void addFromLibclc(llvm::Module& module, const std::string& path, unsigned bits) {
+  llvm::SMDiagnostic fault;
+  std::unique_ptr<llvm::Module> libclc = llvm::getLazyIRFileModule(path, fault, module.getContext());
+  if (!libclc) throw std::runtime_error(path + ": " + fault.getMessage().str());
+  libclc->setTargetTriple(module.getTargetTriple());
+  libclc->setDataLayout(module.getDataLayout());
+
+  for (const Wanted& entry : wanted) {
+    const std::string name = std::string(entry.name) + "_f" + std::to_string(bits);
+    if (module.getFunction(name) != nullptr) continue;
+    std::string parameters(entry.parameters);
+    std::ranges::replace(parameters, 'T', bits == 64 ? 'd' : 'f');
+    const std::string mangled =
+        "_Z" + std::to_string(entry.name.size()) + std::string(entry.name) + parameters;
+    llvm::Function* function = libclc->getFunction(mangled);
+    if (function == nullptr) throw std::runtime_error(path + " has no " + mangled);
+    function->setName(name);
+    module.getOrInsertFunction(name, function->getFunctionType());
+  }
+  if (llvm::Linker::linkModules(module, std::move(libclc), llvm::Linker::LinkOnlyNeeded)) {
+    throw std::runtime_error("cannot link " + path);
+  }
+  for (llvm::GlobalVariable& table : module.globals()) {
+    if (table.getAddressSpace() == clc::genericSpace) moveToConstantSpace(table);
+  }
+}
+
+}  // namespace scoria::library
