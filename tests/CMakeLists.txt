@@ -58,6 +58,21 @@ foreach(source IN LISTS sources)
   endif()
 endforeach()
 
+# Again, on the paths of a device whose memory the host cannot see.
+foreach(name barriers buffers queues several_devices)
+  scoria_device_test(api.${name}.discrete $<TARGET_FILE:api-${name}>)
+  set_property(TEST api.${name}.discrete PROPERTY ENVIRONMENT SCORIA_DISABLE=unified-memory)
+endforeach()
+
+# A Vulkan driver with two manifests offers each of its devices twice.
+file(GLOB manifests /usr/share/vulkan/icd.d/*.json /etc/vulkan/icd.d/*.json)
+foreach(manifest IN LISTS manifests)
+  cmake_path(GET manifest FILENAME name)
+  configure_file("${manifest}" "twins/vulkan/icd.d/twin_${name}" COPYONLY)
+endforeach()
+set_property(TEST api.several_devices api.several_devices.discrete APPEND
+             PROPERTY ENVIRONMENT "XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/twins")
+
 foreach(part passes kernels cli bench fuzz)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
     add_subdirectory(${part})

@@ -46,7 +46,7 @@ Batch::~Batch() {
   device_.calls().vkDestroyCommandPool(device_.handle(), pool_, nullptr);
 }
 
-void Batch::begin(Ticket ticket) {
+void Batch::begin() {
   const VolkDeviceTable& vk = device_.calls();
   if (commands_) {
     check(vk.vkResetCommandPool(device_.handle(), pool_, 0), "vkResetCommandPool");
@@ -59,7 +59,6 @@ void Batch::begin(Ticket ticket) {
   const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
   check(vk.vkBeginCommandBuffer(commands_, &info), "vkBeginCommandBuffer");
-  ticket_ = ticket;
 }
 
 VkResult Batch::submit(VkQueue queue, VkSemaphore timeline) {

@@ -27,7 +27,9 @@ class Batch {
   Batch(const Batch&) = delete;
   Batch& operator=(const Batch&) = delete;
 
-  void begin(Ticket ticket);
+  /// Empties the batch and makes it ready for commands.
+  void begin();
+  void assign(Ticket ticket) { ticket_ = ticket; }
   /// Makes the batch's writes visible to the host, and submits it to signal its ticket.
   VkResult submit(VkQueue queue, VkSemaphore timeline);
   /// Once the device has finished: gives out the timestamps and runs the host steps.

@@ -45,12 +45,19 @@ Stream::Stream(Device& device)
 
 Stream::~Stream() { device_.calls().vkDestroySemaphore(device_.handle(), timeline_, nullptr); }
 
+void Stream::prepareNext() {
+  if (next_) return;
+  if (spare_.empty()) spare_.push_back(std::make_unique<Batch>(device_));
+  spare_.back()->begin();
+  next_ = std::move(spare_.back());
+  spare_.pop_back();
+}
+
 void Stream::open() {
   if (!monitor_.joinable() && !closed()) monitor_ = startThread("scoria-stream", [this] { monitor(); });
-  if (spare_.empty()) spare_.push_back(std::make_unique<Batch>(device_));
-  spare_.back()->begin(submitted_ + 1);
-  open_ = std::move(spare_.back());
-  spare_.pop_back();
+  prepareNext();
+  open_ = std::move(next_);
+  open_->assign(submitted_ + 1);
   last_.store(open_->ticket(), std::memory_order_release);
 
   if (hasRetired(submitted_)) {
@@ -74,6 +81,12 @@ void Stream::submit() {
   }
   submitted_.store(batch.ticket(), std::memory_order_release);
   due_.store(inFlight_.size() > mostBatchesInFlight, std::memory_order_relaxed);
+  try {
+    // While the device is busy, rather than when the next command is waiting for it.
+    prepareNext();
+  } catch (const std::exception&) {
+    // That command tries again, and reports the failure.
+  }
 }
 
 void Stream::lose(const std::string& reason) {

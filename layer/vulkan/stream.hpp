@@ -71,6 +71,7 @@ class Stream {
   };
 
   // These need `mutex_`.
+  void prepareNext();
   void open();
   void submit();
   void lose(const std::string& reason);
@@ -98,6 +99,7 @@ class Stream {
   TimestampConverter converter_;
 
   std::mutex mutex_;
+  std::unique_ptr<Batch> next_;
   std::unique_ptr<Batch> open_;
   std::deque<std::unique_ptr<Batch>> inFlight_;
   std::vector<std::unique_ptr<Batch>> spare_;
