@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "layer/base/disk_cache.hpp"
@@ -17,17 +18,19 @@ std::string mebibytes(uint64_t bytes) {
   return fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1 << 20));
 }
 
-/// Without these, OpenCL's optional features are absent. For any other, the translator makes up the
-/// difference.
-bool cannotBeEmulated(translator::Feature feature) {
+/// Whether the translator gives kernels the same results on a device that lacks the feature.
+bool canBeEmulated(translator::Feature feature) {
   using enum translator::Feature;
-  return feature == Float16 || feature == Float64 || feature == Int64Atomics || feature == Subgroups;
+  constexpr translator::Feature emulated[] = {
+      Storage8,    Storage16,        ScalarLayout, ExplicitLocalLayout,
+      MemoryModel, Float32AtomicAdd, FusedFma32,   FusedFma64};
+  return std::ranges::count(emulated, feature) != 0;
 }
 
 void printFeatures(const translator::Target& target) {
   fmt::print("  Features\n");
   for (const auto& [feature, name, meaning] : translator::featureNames) {
-    const char* lacking = cannotBeEmulated(feature) ? "absent" : "emulated";
+    const char* lacking = canBeEmulated(feature) ? "emulated" : "absent";
     fmt::print("    {:<23}{:<10}{}\n", name, target.has(feature) ? "native" : lacking, meaning);
   }
 }

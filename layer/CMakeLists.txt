@@ -22,10 +22,5 @@ target_link_options(scoria_icd PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/scoria.icd" CONTENT "$<TARGET_FILE:scoria_icd>\n")
 
 install(TARGETS scoria_icd LIBRARY DESTINATION lib)
-install(CODE [[file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/scoria.icd" "${CMAKE_INSTALL_PREFIX}/lib/libscoria.so\n")
-  if(CMAKE_INSTALL_PREFIX MATCHES "^/usr(/local)?/?$")
-    set(vendors /etc/OpenCL/vendors)
-  else()
-    set(vendors "${CMAKE_INSTALL_PREFIX}/etc/OpenCL/vendors")
-  endif()
-  file(INSTALL "${CMAKE_CURRENT_BINARY_DIR}/scoria.icd" DESTINATION "${vendors}")]])
+install(CODE "set(icd_file [[${CMAKE_CURRENT_BINARY_DIR}/scoria.icd]])")
+install(SCRIPT "${PROJECT_SOURCE_DIR}/cmake/InstallIcd.cmake")

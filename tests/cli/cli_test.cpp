@@ -117,7 +117,9 @@ TEST_F(Cli, RunPassesArgumentsStreamsAndStatusThrough) {
 }
 
 TEST_F(Cli, AnInstalledCopyRunsProgramsAfterItIsMoved) {
-  succeeds({CMAKE_COMMAND, "--install", SCORIA_BINARY_DIR, "--prefix", folder / "old"});
+  // Naming the only component keeps the manifest of a real installation from being overwritten.
+  succeeds({CMAKE_COMMAND, "--install", SCORIA_BINARY_DIR, "--component", "Unspecified", "--prefix",
+            folder / "old"});
   std::filesystem::rename(folder / "old", folder / "new");
   const Words run{"env",
                   "OCL_ICD_VENDORS=libpocl.so.2",

@@ -2,6 +2,7 @@
 // and without optimisation, or as SPIR-V from other compilers.
 
 #include <cstdio>
+#include <cstdlib>
 #include <functional>
 
 #include "tests/kernels/runner/case_file.hpp"
@@ -101,6 +102,7 @@ int main(int argc, char** argv) try {
   const bool fromProducers = argc > 1 && std::string_view(argv[1]) == "--producers";
   const std::vector<std::string> paths(argv + 1 + fromProducers, argv + argc);
   if (paths.empty()) throw std::runtime_error("usage: kernel-runner [--producers] CASE.cl...");
+  setenv("SCORIA_LOG", "error", 0);  // A failed call then explains itself.
   const scoria::test::Session session;
   bool passed = true;
   for (const std::string& path : paths) passed &= scoria::test::runFile(session, path, fromProducers);
