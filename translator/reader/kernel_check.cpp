@@ -7,6 +7,7 @@
 #include "translator/ir/control_flow.hpp"
 #include "translator/ir/post_order.hpp"
 #include "translator/ir/verifier.hpp"
+#include "translator/passes/builtins/builtins.hpp"
 
 namespace scoria::translator::reader {
 namespace {
@@ -73,6 +74,7 @@ const KernelChecker::Summary& KernelChecker::summaryOf(ir::Function& function) {
   Summary summary;
   ir::forEachInstruction(function, [&](ir::Instruction& instruction) {
     checkFeatures(instruction);
+    if (instruction.op == ir::Op::OpenCL) checkBuiltin(instruction);
     if (instruction.op == ir::Op::Call) summary.callees.push_back(instruction.callee());
     if (instruction.op == ir::Op::Alloca) summary.privateBytes += instruction.literals[0];
     for (ir::Value* operand : instruction.operands()) {
