@@ -2,10 +2,10 @@
 #include <spirv-tools/libspirv.hpp>
 
 #include <filesystem>
-#include <fstream>
 #include <thread>
 
 #include "tests/support/fixture.hpp"
+#include "tests/support/process.hpp"
 
 namespace scoria::test {
 namespace {
@@ -114,17 +114,16 @@ TEST_F(Programs, TheCallbackOfAFailedBuildMayReleaseTheProgram) {
 }
 
 TEST_F(Programs, AChangedOrShadowedHeaderIsNeverStale) {
-  const std::filesystem::path folder = mkdtemp((testing::TempDir() + "headers XXXXXX").data());
+  const ScratchFolder folder;
   std::filesystem::create_directory(folder / "first");
-  const std::string options = "-I\"" + (folder / "first").string() + "\" -I\"" + folder.string() + "\"";
+  const std::string options = "-I\"" + folder / "first" + "\" -I\"" + folder.path() + "\"";
   const auto resultWith = [&](const char* file, int value) {
-    std::ofstream(folder / file) << "#define VALUE " << value;
+    writeFile(folder / file, "#define VALUE " + std::to_string(value));
     return resultOf(build(std::string("#include <value.h>\n") + storesValue, options));
   };
   EXPECT_EQ(resultWith("value.h", 1), 1);
   EXPECT_EQ(resultWith("value.h", 2), 2);
   EXPECT_EQ(resultWith("first/value.h", 3), 3);
-  std::filesystem::remove_all(folder);
 }
 
 TEST_F(Programs, LinksObjectsAndLibrariesThroughBinaries) {
@@ -158,8 +157,8 @@ TEST_F(Programs, ABinaryRoundTripsAndADamagedOneIsRefused) {
 }
 
 TEST_F(Programs, ABinaryOfVersionOneStillRuns) {
-  std::ifstream file(SCORIA_SOURCE_DIR "/tests/data/binary-v1.bin", std::ios::binary);
-  const Program program = fromBinary(Bytes(std::istreambuf_iterator<char>(file), {}));
+  const std::string stored = readFile(SCORIA_SOURCE_DIR "/tests/data/binary-v1.bin");
+  const Program program = fromBinary(Bytes(stored.begin(), stored.end()));
   ASSERT_EQ(buildCode(program), CL_SUCCESS) << logOf(program);
   EXPECT_EQ(resultOf(program), 42);
   EXPECT_EQ(infoText(clGetKernelArgInfo, Kernel(create(clCreateKernel, program, "k")), 0, CL_KERNEL_ARG_NAME),

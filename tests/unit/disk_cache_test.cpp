@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "layer/base/settings.hpp"
+#include "tests/support/process.hpp"
 
 namespace scoria {
 namespace {
@@ -19,14 +20,12 @@ Hash key(int number) { return Hasher().addValue(number).hash(); }
 
 class Cache : public testing::Test {
  protected:
-  ~Cache() override { fs::remove_all(root_); }
-
   fs::path fileOf(const Hash& hash) const {
     return folder_ / "entries" / hash.hex().substr(0, 1) / hash.hex();
   }
 
   static constexpr uint64_t capacity = 4 << 20;
-  const fs::path root_ = mkdtemp((testing::TempDir() + "cache test XXXXXX").data());
+  const test::ScratchFolder root_;
   const fs::path folder_ = root_ / "a/b";
   const DiskCache cache_{folder_, capacity};
 };
@@ -38,7 +37,7 @@ TEST_F(Cache, KeepsValuesForItsUserAlone) {
   EXPECT_EQ(DiskCache(folder_, capacity).get(key(1)), (Bytes{1, 2, 3}));
   EXPECT_EQ(cache_.get(key(2)), Bytes{});
   EXPECT_EQ(cache_.state().entries, 2U);
-  for (const auto& entry : fs::recursive_directory_iterator(root_)) {
+  for (const auto& entry : fs::recursive_directory_iterator(root_.path())) {
     EXPECT_EQ(entry.status().permissions() & (fs::perms::group_all | fs::perms::others_all), fs::perms::none);
   }
 }
