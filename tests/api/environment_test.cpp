@@ -1,4 +1,4 @@
-// The driver reads its environment once, so each case here runs a disabled test of this program as a child.
+// The driver reads its environment once, so each case here runs one of the Child tests in a new process.
 
 #include <gmock/gmock.h>
 
@@ -17,24 +17,24 @@ using testing::Not;
 
 constexpr const char* storesValue = "kernel void k(global int* out) { *out = VALUE; }";
 
-TEST(DISABLED_Child, Launches) {
+TEST(Child, Launches) {
   const Session session;
   const Buffer out = session.buffer(sizeof(int));
   session.launch(session.kernel(storesValue, "k", "-DVALUE=5"), {{1}}, out);
   EXPECT_THAT(session.read<int>(out), ElementsAre(5));
 }
 
-TEST(DISABLED_Child, FindsNoPlatform) {
+TEST(Child, FindsNoPlatform) {
   cl_uint count = 0;
   clGetPlatformIDs(0, nullptr, &count);
   EXPECT_EQ(count, 0U);
 }
 
-TEST(DISABLED_Child, FindsAGpu) {
+TEST(Child, FindsAGpu) {
   EXPECT_EQ(info<cl_device_type>(clGetDeviceInfo, Session().device, CL_DEVICE_TYPE), CL_DEVICE_TYPE_GPU);
 }
 
-TEST(DISABLED_Child, BuildsForEachOfTwoDevices) {
+TEST(Child, BuildsForEachOfTwoDevices) {
   cl_device_id devices[2] = {};
   check(clGetDeviceIDs(Session().platform, CL_DEVICE_TYPE_ALL, 2, devices, nullptr), "clGetDeviceIDs");
   const Context context = create(clCreateContext, nullptr, 2, devices, nullptr, nullptr);
@@ -50,12 +50,14 @@ TEST(DISABLED_Child, BuildsForEachOfTwoDevices) {
     const Kernel kernel = create(clCreateKernel, program, "k");
     setArguments(kernel, out);
     cl_int result = clEnqueueTask(queue, kernel, 0, nullptr, nullptr);
-    if (result == CL_SUCCESS) clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof result, &result, 0, nullptr, nullptr);
+    if (result == CL_SUCCESS)
+      clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof result, &result, 0, nullptr, nullptr);
     return result;
   };
   EXPECT_EQ(buildOn(0, ""), CL_BUILD_PROGRAM_FAILURE);
   EXPECT_EQ(buildOn(1, "-DVALUE=2"), CL_SUCCESS);
-  EXPECT_EQ(info<cl_int>(clGetProgramBuildInfo, program, devices[0], CL_PROGRAM_BUILD_STATUS), CL_BUILD_ERROR);
+  EXPECT_EQ(info<cl_int>(clGetProgramBuildInfo, program, devices[0], CL_PROGRAM_BUILD_STATUS),
+            CL_BUILD_ERROR);
   EXPECT_EQ(resultOn(0), CL_INVALID_PROGRAM_EXECUTABLE);
   EXPECT_EQ(buildOn(0, "-DVALUE=1"), CL_SUCCESS);
   EXPECT_EQ(resultOn(0), 1);
@@ -70,8 +72,7 @@ struct Environment : testing::Test {
   /// Expects the child's test to pass, and gives its log.
   std::string run(const std::string& name, std::vector<std::string> variables = {}) const {
     variables.insert(variables.begin(), {"env", "SCORIA_LOG=debug", "SCORIA_CACHE_DIR=" + folder / "cache"});
-    variables.insert(variables.end(), {fs::canonical("/proc/self/exe"), "--gtest_also_run_disabled_tests",
-                                       "--gtest_filter=DISABLED_Child." + name});
+    variables.insert(variables.end(), {fs::canonical("/proc/self/exe"), "--gtest_filter=Child." + name});
     const Outcome outcome = execute(variables);
     EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
     EXPECT_THAT(outcome.out, HasSubstr("PASSED  ] 1 test"));
@@ -111,7 +112,8 @@ TEST_F(Environment, AnyDeviceCanPassForAGpu) { run("FindsAGpu", {"SCORIA_DEVICE_
 TEST_F(Environment, EachDeviceHasItsOwnBuild) {
   // The Vulkan loader lists a device once for each manifest of its driver.
   for (const char* manifests : {"/usr/share/vulkan/icd.d", "/etc/vulkan/icd.d"}) {
-    if (fs::exists(manifests)) fs::copy(manifests, folder.path(), fs::copy_options::recursive | fs::copy_options::skip_existing);
+    if (fs::exists(manifests))
+      fs::copy(manifests, folder.path(), fs::copy_options::recursive | fs::copy_options::skip_existing);
   }
   run("BuildsForEachOfTwoDevices", {"VK_ADD_DRIVER_FILES=" + folder.path()});
 }
@@ -120,9 +122,16 @@ TEST(Library, ExportsOnlyTheLoadersEntryPointsAndImportsNone) {
   const auto symbols = [](const char* which) {
     return execute({"nm", "--dynamic", "--just-symbols", which, SCORIA_BINARY_DIR "/lib/libscoria.so"}).out;
   };
-  EXPECT_EQ(symbols("--defined-only"), "clGetExtensionFunctionAddress\nclGetPlatformInfo\nclIcdGetPlatformIDsKHR\n");
+  EXPECT_EQ(symbols("--defined-only"),
+            "clGetExtensionFunctionAddress\nclGetPlatformInfo\nclIcdGetPlatformIDsKHR\n");
   EXPECT_THAT(symbols("--undefined-only"), Not(testing::ContainsRegex("\n(cl|vk)[A-Z]|scoria")));
 }
 
 }  // namespace
 }  // namespace scoria::test
+
+int main(int count, char** arguments) {
+  GTEST_FLAG_SET(filter, "-Child.*");
+  testing::InitGoogleTest(&count, arguments);
+  return RUN_ALL_TESTS();
+}
