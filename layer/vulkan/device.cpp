@@ -1,5 +1,7 @@
 #include "layer/vulkan/device.hpp"
 
+#include <unistd.h>
+
 #include <cstdlib>
 #include <map>
 
@@ -23,10 +25,21 @@ OpenDevices& openDevices() {
   return *open;
 }
 
-void closeStreams() {
+void forEachStream(void (Stream::*action)()) {
   OpenDevices& open = openDevices();
   const std::lock_guard lock(open.mutex);
-  for (const auto& [physical, device] : open.devices) device->stream().close();
+  for (const auto& [physical, device] : open.devices) (device->stream().*action)();
+}
+
+/// Commands must not be running while the Vulkan driver's static objects are destroyed.
+void prepareForExit() {
+  // This runs before the destructors of those that exist by now.
+  std::atexit([] { forEachStream(&Stream::close); });
+  // Others are made on first use. Only the exiting thread's own objects are destroyed before all of them.
+  struct FirstToGo {
+    ~FirstToGo() { forEachStream(&Stream::rest); }
+  };
+  if (gettid() == getpid()) thread_local const FirstToGo onMainThread;
 }
 
 }  // namespace
@@ -44,8 +57,7 @@ Device& Device::open(const PhysicalDevice& physical) {
     delete device;
     throw;
   }
-  // Registered after the Vulkan driver's own destructors, so it runs before them.
-  std::atexit(closeStreams);
+  prepareForExit();
   return *device;
 }
 

@@ -70,7 +70,7 @@ void Stream::open() {
   commandCount_ = 0;
   work_ = 0;
   boundPipeline_ = VK_NULL_HANDLE;
-  if (std::exchange(monitorAsleep_, false)) wakeMonitor_.notify_one();
+  if (std::exchange(monitorAsleep_, false)) wakeMonitor_.notify_all();
 }
 
 void Stream::submit() {
@@ -92,7 +92,7 @@ void Stream::submit() {
 void Stream::lose(const std::string& reason) {
   if (lost_.exchange(true)) return;
   log(LogLevel::Error, "the device is lost: " + reason);
-  wakeMonitor_.notify_one();
+  wakeMonitor_.notify_all();
 }
 
 void Stream::flush(Ticket ticket) {
@@ -202,7 +202,7 @@ void Stream::watch(Ticket ticket, std::function<void()> watcher) {
     lock.unlock();
     return watcher();
   }
-  if (watchers_.empty()) wakeMonitor_.notify_one();
+  if (watchers_.empty()) wakeMonitor_.notify_all();
   watchers_.emplace(ticket, std::move(watcher));
 }
 
@@ -218,24 +218,20 @@ void Stream::callWatchers() {
 
 void Stream::monitor() {
   Lock lock(mutex_);
+  const auto dismissed = [&] { return monitor_.get_id() != std::this_thread::get_id(); };
   unsigned quietPeriods = 0;
-  while (!closed() && !lost()) {
+  while (!dismissed() && !lost()) {
     const Ticket oldest = retired_ + 1;
     const Ticket newest = last();
-    if (watchers_.empty()) wakeMonitor_.wait_for(lock, monitorPeriod);
-    if (closed()) return;
+    // Watchers are in a hurry, unless the thread that retired their batch is about to call them.
+    if (watchers_.empty() || hasRetired(newest)) wakeMonitor_.wait_for(lock, monitorPeriod);
 
-    const bool idle = hasRetired(last());
-    quietPeriods = idle && newest == last() ? quietPeriods + 1 : 0;
-    if (quietPeriods > quietPeriodsBeforeSleep || (idle && !watchers_.empty())) {
-      lock.unlock();
-      callWatchers();
+    quietPeriods = hasRetired(newest) && newest == last() ? quietPeriods + 1 : 0;
+    if (quietPeriods > quietPeriodsBeforeSleep) {
       device_.bufferPool().trim();
-      lock.lock();
-      if (quietPeriods <= quietPeriodsBeforeSleep || !hasRetired(last())) continue;
       monitorAsleep_ = true;
-      wakeMonitor_.wait(lock, [&] { return !monitorAsleep_ || closed(); });
-      quietPeriods = 0;
+      wakeMonitor_.wait(lock, [&] { return !monitorAsleep_ || dismissed(); });
+      continue;
     }
 
     // Only what has been left alone for a whole period is the monitor's business.
@@ -244,28 +240,32 @@ void Stream::monitor() {
       lock.unlock();
       retire(sleepUntil(oldest));
       lock.lock();
-      if (hasRetired(submitted_) && !closed()) submit();
+      if (hasRetired(submitted_)) submit();
     }
   }
   lock.unlock();
   if (lost()) callWatchers();
 }
 
-void Stream::close() {
-  if (getpid() != process_) {
-    closed_ = true;  // A forked child has neither the threads nor the device.
-    return;
-  }
-  {
-    const Lock lock(mutex_);
-    closer_ = std::this_thread::get_id();
-    closed_ = true;
-  }
-  wakeMonitor_.notify_one();
-  if (monitor_.joinable() && monitor_.get_id() != closer_) monitor_.join();
+void Stream::rest() {
+  if (getpid() != process_) return;  // A forked child has neither the threads nor the device.
+  Lock lock(mutex_);
+  std::thread monitor = std::move(monitor_);
+  lock.unlock();
+  wakeMonitor_.notify_all();
+  if (monitor.get_id() == std::this_thread::get_id()) monitor.detach();
+  if (monitor.joinable()) monitor.join();
+
   const uint64_t deadline = now() + exitNanoseconds;
-  const Ticket ticket = submitted_;
-  while (!hasRetired(ticket) && !lost() && now() < deadline && sleepUntil(ticket) < ticket) continue;
+  const Ticket ticket = last();
+  flush(ticket);
+  while (!hasRetired(ticket) && !lost() && now() < deadline) retire(sleepUntil(ticket));
+}
+
+void Stream::close() {
+  closer_ = std::this_thread::get_id();
+  closed_ = true;
+  rest();
 }
 
 }  // namespace scoria::vulkan

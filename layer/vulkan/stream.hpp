@@ -57,7 +57,9 @@ class Stream {
   /// Calls `watcher` when a ticket retires or the device is lost: at once, or on any thread, with locks held.
   void watch(Ticket ticket, std::function<void()> watcher);
 
-  /// For the process's exit: lets submitted work end, and from then on serves only the calling thread.
+  /// For the process's exit: lets the work so far end, within a time limit, and stops the stream's thread.
+  void rest();
+  /// Rests, and from then on serves only the calling thread.
   void close();
 
  private:
@@ -94,6 +96,7 @@ class Stream {
   std::atomic<bool> due_ = false;  ///< Whether `pace` has something to do.
   std::atomic<bool> lost_ = false;
   std::atomic<bool> closed_ = false;
+  std::thread::id closer_;  ///< Set before `closed_`.
 
   std::mutex retireMutex_;  ///< Taken before `mutex_`.
   TimestampConverter converter_;
@@ -111,7 +114,6 @@ class Stream {
   uint64_t work_ = 0;
   ScratchBlock hostScratch_;
   ScratchBlock sharedScratch_;
-  std::thread::id closer_;
 
   std::condition_variable wakeMonitor_;
   bool monitorAsleep_ = false;

@@ -20,7 +20,10 @@ struct SeveralDevices : OpenClTest {
 };
 
 TEST_F(SeveralDevices, ContentFollowsTheCommands) {
-  const Kernel step = kernel("kernel void k(global int* x, int y) { x[get_global_id(0)] = x[get_global_id(0)] * 2 + y; }");
+  const char* source = "kernel void k(global int* x, int y) { x += get_global_id(0); *x = *x * 2 + y; }";
+  const Program program = create(clCreateProgramWithSource, context, 1, &source, nullptr);
+  ASSERT_CL(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr));
+  const Kernel step = create(clCreateKernel, program, "k");
   const size_t count = 300'000;
   const Buffer memory = buffer(std::vector<int>(count, 1));
   Event previous = fill(queue, buffer(4), 0);
@@ -54,8 +57,8 @@ TEST_F(SeveralDevices, OneMapsAndAnotherUnmaps) {
   const Buffer memory = buffer(Bytes(8, 1));
   ASSERT_CL(clEnqueueMigrateMemObjects(other, 1, memory.list(), 0, 0, nullptr, nullptr));
   fill(other, memory, 2);
-  auto* const bytes = static_cast<uint8_t*>(
-      create(clEnqueueMapBuffer, other, memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 2, 3, 0, nullptr, nullptr));
+  auto* const bytes = static_cast<uint8_t*>(create(clEnqueueMapBuffer, other, memory, CL_TRUE,
+                                                   CL_MAP_READ | CL_MAP_WRITE, 2, 3, 0, nullptr, nullptr));
   bytes[1] += 5;
   ASSERT_CL(clEnqueueUnmapMemObject(queue, memory, bytes, 0, nullptr, nullptr));
   EXPECT_EQ(read<uint8_t>(memory), (Bytes{2, 2, 2, 7, 2, 2, 2, 2}));
