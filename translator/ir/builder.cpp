@@ -96,8 +96,7 @@ Value* Builder::bitcast(Value* value, Type type) {
 }
 
 Value* Builder::extractBytes(Value* value, unsigned offset, Type type) {
-  // A wide vector is only ever taken lane by lane, so that it can be split.
-  if (value->type().bytes() == type.bytes() && value->type().lanes <= 4) return bitcast(value, type);
+  if (value->type().bytes() == type.bytes()) return bitcast(value, type);
   const unsigned laneBytes = value->type().laneBytes();
   const unsigned firstLane = offset / laneBytes;
   const unsigned unit = std::gcd(std::gcd(laneBytes, type.laneBytes()), offset);

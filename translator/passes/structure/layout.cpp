@@ -55,7 +55,8 @@ class Arranger {
   bool isJump(uint32_t node) const { return regions_[node].isJumpTarget; }
   size_t edgesInto(uint32_t node) const { return regions_[node].predecessors.size(); }
   bool canNest(uint32_t node, const Sequence& in) const {
-    return !isJump(node) && edgesInto(node) == 1 && in.depth < deepestSelection;
+    const Regions::Node& it = regions_[node];
+    return !it.isJumpTarget && it.predecessors.size() == 1 && it.predecessors[0] == it.parent && in.depth < deepestSelection;
   }
 
   static void goTo(Block* target, Sequence& in) {

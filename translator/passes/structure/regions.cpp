@@ -30,6 +30,7 @@ Regions::Regions(const LoopNest& nest)
     const std::vector<uint32_t> order = orderWithDominators(loop);
     if (loop != LoopNest::wholeFunction) chooseContinueTarget(nest, loop, order);
     measureSubtrees(order);
+    if (pairOutcomes(order)) measureSubtrees(order);
   }
 }
 
@@ -119,7 +120,9 @@ void Regions::chooseContinueTarget(const LoopNest& nest, uint32_t loop, const st
 
 void Regions::measureSubtrees(const std::vector<uint32_t>& order) {
   for (uint32_t node : order) {
-    const Node& it = nodes_[node];
+    Node& it = nodes_[node];
+    it.children.clear();
+    it.subtreeSize = 1;
     counts_[node] = std::count_if(it.successors.begin(), it.successors.end(),
                                   [&](uint32_t next) { return !nodes_[next].isJumpTarget; });
     if (it.parent != none && !it.isJumpTarget) nodes_[it.parent].children.push_back(node);
@@ -131,6 +134,26 @@ void Regions::measureSubtrees(const std::vector<uint32_t>& order) {
     counts_[it.parent] += counts_[order[i]] - std::ssize(it.predecessors);
     nodes_[it.parent].subtreeSize += it.subtreeSize;
   }
+}
+
+// In `if (a && b) x; else y;` two paths meet at y, so it comes behind the test of a. Putting x there too makes
+// the two the arms of one selection.
+bool Regions::pairOutcomes(const std::vector<uint32_t>& order) {
+  bool changed = false;
+  for (uint32_t join : order) {
+    const Node& met = nodes_[join];
+    if (met.predecessors.size() < 2 || met.isJumpTarget) continue;
+    const uint32_t lastTest = met.predecessors.front();
+    if (nodes_[lastTest].successors.size() != 2 || nodes_[lastTest].children.size() != 1) continue;
+    Node& other = nodes_[nodes_[lastTest].children.front()];
+    // Nothing that it leads to may lie between its old place and the new one.
+    uint32_t at = lastTest;
+    while (at != met.parent && nodes_[at].children.size() == 1) at = nodes_[at].parent;
+    if (at != met.parent || other.isClosed || other.predecessors.size() != 1) continue;
+    other.parent = met.parent;
+    changed = true;
+  }
+  return changed;
 }
 
 }  // namespace scoria::translator

@@ -23,7 +23,7 @@ class Regions {
     /// A branch may go here from any depth: it is the loop's merge block or its continue target.
     bool isJumpTarget = false;
 
-    // The dominator tree, without the jump targets.
+    // The dominator tree, without the jump targets, and with the two outcomes of `a && b` as siblings.
     uint32_t parent = none;
     std::vector<uint32_t> children;  ///< In an order in which they can run.
     uint32_t subtreeSize = 1;
@@ -51,6 +51,7 @@ class Regions {
   std::vector<uint32_t> orderWithDominators(uint32_t loop);
   void chooseContinueTarget(const LoopNest& nest, uint32_t loop, const std::vector<uint32_t>& order);
   void measureSubtrees(const std::vector<uint32_t>& order);
+  bool pairOutcomes(const std::vector<uint32_t>& order);
 
   uint32_t blockCount_;
   std::vector<Node> nodes_;
