@@ -1,22 +1,26 @@
 #version 460
 #extension GL_EXT_buffer_reference : require
 
-// Does the arithmetic that shows whether fma rounds once and whether denormals are kept. REAL is float or double.
+// Does the arithmetic of which Vulkan promises too little, on one sample each. REAL is float or double.
 
-layout(local_size_x = 1) in;
+layout(local_size_x = 64) in;
 
-layout(buffer_reference, std430, buffer_reference_align = 8) buffer Probe {
-  REAL a, b, c, fused;
-  REAL tiny, factor, scaled, summed;
+struct Sample {
+  REAL a, b, c;
+  REAL fused, product, sum, quotient, root, reciprocalRoot;
 };
 
-layout(push_constant) uniform Parameters { Probe probe; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Samples { Sample at[]; };
+
+layout(push_constant) uniform Parameters { Samples samples; };
 
 void main() {
-  precise REAL fused = fma(probe.a, probe.b, probe.c);
-  precise REAL scaled = probe.tiny * probe.factor;
-  precise REAL summed = probe.tiny + scaled;
-  probe.fused = fused;
-  probe.scaled = scaled;
-  probe.summed = summed;
+  precise Sample s = samples.at[gl_GlobalInvocationID.x];
+  s.fused = fma(s.a, s.b, s.c);
+  s.product = s.a * s.c;
+  s.sum = s.a + s.b;
+  s.quotient = s.a / s.b;
+  s.root = sqrt(s.a);
+  s.reciprocalRoot = inversesqrt(s.c);
+  samples.at[gl_GlobalInvocationID.x] = s;
 }

@@ -57,10 +57,10 @@ void chainExtensions(Features& all, const PhysicalDevice& device, Predicate want
 }
 
 bool hasSubgroupOperations(const VkPhysicalDeviceVulkan11Properties& properties) {
-  constexpr VkSubgroupFeatureFlags needed = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
-                                            VK_SUBGROUP_FEATURE_ARITHMETIC_BIT |
-                                            VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT |
-                                            VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT;
+  constexpr VkSubgroupFeatureFlags needed =
+      VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT |
+      VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT |
+      VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT | VK_SUBGROUP_FEATURE_CLUSTERED_BIT;
   return (properties.subgroupSupportedStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0 &&
          (properties.subgroupSupportedOperations & needed) == needed;
 }

@@ -1,7 +1,10 @@
 #include "layer/vulkan/probe.hpp"
 
+#include <cfenv>
+#include <cmath>
 #include <cstring>
 #include <limits>
+#include <random>
 
 #include "layer/base/disk_cache.hpp"
 #include "layer/base/settings.hpp"
@@ -21,48 +24,120 @@ constexpr uint32_t doubleShader[] = {
 #include "shaders/probe_double.spv.inc"
 };
 
-struct Findings {
-  bool fused;
-  bool denormals;
+// As in probe_arithmetic.comp.
+constexpr uint32_t samplesPerGroup = 64;
+template <class Real>
+struct Sample {
+  Real a, b, c;
+  Real fused, product, sum, quotient, root, reciprocalRoot;
 };
 
 template <class Real>
-Findings tryArithmetic(Device& device, std::span<const uint32_t> shader) {
-  // As in probe_arithmetic.comp.
-  struct Probe {
-    Real a, b, c, fused;
-    Real tiny, factor, scaled, summed;
+std::vector<Sample<Real>> makeSamples() {
+  using Limits = std::numeric_limits<Real>;
+  std::vector<Sample<Real>> samples;
+  std::vector<Real> extremes = {
+      0, 3 * Limits::denorm_min(), Limits::min() / 3, Limits::min(),      1,
+      3, Limits::max() / 3,        Limits::max(),     Limits::infinity(), Limits::quiet_NaN()};
+  for (const Real x : std::vector(extremes)) extremes.push_back(-x);
+  for (const Real a : extremes) {
+    for (const Real b : extremes) samples.push_back({a, b, b});
+  }
+  // Next to 1, quotients and roots fall all but halfway between two numbers.
+  for (int i = 0; i < 256; ++i) {
+    const Real above = 1 + static_cast<Real>(i / 4) * Limits::epsilon();
+    const Real below = 1 - static_cast<Real>(i % 4 + 1) * Limits::epsilon() / 2;
+    samples.insert(samples.end(), {{above, below, -1}, {below, above, 1}});
+  }
+  std::mt19937 random;
+  const auto draw = [&] {
+    return std::ldexp(std::uniform_real_distribution<Real>(1, 2)(random),
+                      static_cast<int>(random() % 41) - 20);
   };
-  constexpr Real epsilon = std::numeric_limits<Real>::epsilon();
-  constexpr Real denormal = std::numeric_limits<Real>::denorm_min();
-  // The product is 1 - epsilon^2, which rounds to 1 if it is rounded at all.
-  Probe probe{.a = 1 + epsilon, .b = 1 - epsilon, .c = -1, .tiny = 2 * denormal, .factor = 1.5};
+  while (samples.size() < 64 * samplesPerGroup) samples.push_back({draw(), draw(), draw()});
+  return samples;
+}
 
-  const std::shared_ptr<Buffer> buffer = device.createBuffer(sizeof probe, Placement::Host);
-  std::memcpy(buffer->hostBytes(), &probe, sizeof probe);
+template <class Real>
+std::vector<Sample<Real>> runSamples(Device& device, std::span<const uint32_t> shader) {
+  std::vector<Sample<Real>> samples = makeSamples<Real>();
+  const size_t bytes = std::span(samples).size_bytes();
+  const std::shared_ptr<Buffer> buffer = device.createBuffer(bytes, Placement::Host);
+  std::memcpy(buffer->hostBytes(), samples.data(), bytes);
   buffer->flush();
   const Pipeline pipeline(device, {shader});
   const uint64_t address = buffer->address();
-  const Dispatch dispatch{.pipeline = &pipeline, .push = std::as_bytes(std::span(&address, 1))};
+  Dispatch dispatch{.pipeline = &pipeline, .push = std::as_bytes(std::span(&address, 1))};
+  dispatch.groups[0] = static_cast<uint32_t>(samples.size() / samplesPerGroup);
   const Use use{buffer.get(), writing};
   Recorder(device.stream()).dispatch({&dispatch, 1}, {{&use, 1}});
   device.stream().wait(device.stream().last());
   buffer->invalidate();
-  std::memcpy(&probe, buffer->hostBytes(), sizeof probe);
-
-  // By their bits, since the application may have told this thread to treat denormals as zero.
-  constexpr Real expected[] = {3 * denormal, 5 * denormal};
-  const Real found[] = {probe.scaled, probe.summed};
-  return {probe.fused == -epsilon * epsilon, std::memcmp(found, expected, sizeof expected) == 0};
+  std::memcpy(samples.data(), buffer->hostBytes(), bytes);
+  return samples;
 }
 
+template <class Real>
+bool isWithin(Real found, Real expected, double ulps = 0) {
+  if (std::isnan(expected)) return std::isnan(found);
+  if (!std::isnormal(expected)) return found == expected && std::signbit(found) == std::signbit(expected);
+  return std::abs(found - expected) <=
+         std::ldexp(ulps * std::numeric_limits<Real>::epsilon(), std::ilogb(expected));
+}
+
+struct Findings {
+  bool fused = true;
+  bool denormals = true;
+  bool exactDivide = true;
+  bool accurateRoots = true;
+};
+
+template <class Real>
+Findings tryArithmetic(Device& device, std::span<const uint32_t> shader) {
+  const auto isDenormal = [](Real x) { return std::fpclassify(x) == FP_SUBNORMAL; };
+  Findings findings;
+  for (const Sample<Real>& s : runSamples<Real>(device, shader)) {
+    const Real fused = std::fma(s.a, s.b, s.c);
+    if (isDenormal(s.a) || isDenormal(s.b)) {
+      findings.denormals &= isWithin(s.product, s.a * s.c) && isWithin(s.sum, s.a + s.b);
+    } else if (std::isnormal(fused)) {
+      findings.fused &= s.fused == fused;
+    }
+    const bool mayFlush = sizeof(Real) == 4 && (isDenormal(s.a) || isDenormal(s.b) || isDenormal(s.a / s.b));
+    if (mayFlush) continue;
+    findings.exactDivide &= isWithin(s.quotient, s.a / s.b) && isWithin(s.root, std::sqrt(s.a));
+    findings.accurateRoots &= isWithin(s.root, std::sqrt(s.a), 2) &&
+                              isWithin(s.reciprocalRoot, static_cast<Real>(1 / std::sqrt(double{s.c})), 2);
+  }
+  return findings;
+}
+
+/// The application may have changed this thread's rounding, or told it to flush denormals or to trap.
+class DefaultArithmetic {
+ public:
+  DefaultArithmetic() {
+    std::fegetenv(&saved_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  DefaultArithmetic(const DefaultArithmetic&) = delete;
+  ~DefaultArithmetic() { std::fesetenv(&saved_); }
+
+ private:
+  std::fenv_t saved_{};
+};
+
 Target tryTarget(Device& device) {
+  const DefaultArithmetic arithmetic;
   Target target = device.physical().target;
-  target.set(Feature::FusedFma32, tryArithmetic<float>(device, floatShader).fused);
+  const Findings single = tryArithmetic<float>(device, floatShader);
+  target.set(Feature::FusedFma32, single.fused)
+      .set(Feature::ExactDivide32, single.exactDivide)
+      .set(Feature::AccurateRoots32, single.accurateRoots);
   if (target.has(Feature::Float64)) {
-    const Findings findings = tryArithmetic<double>(device, doubleShader);
-    target.set(Feature::FusedFma64, findings.fused)
-        .set(Feature::Denormals64, findings.denormals || target.has(Feature::DenormalMode64));
+    const Findings wide = tryArithmetic<double>(device, doubleShader);
+    target.set(Feature::FusedFma64, wide.fused)
+        .set(Feature::ExactDivide64, wide.exactDivide)
+        .set(Feature::Denormals64, wide.denormals || target.has(Feature::DenormalMode64));
   }
   return target;
 }

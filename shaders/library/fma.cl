@@ -1,17 +1,5 @@
 // Fused multiply-add, for devices that round the product.
 
-/// The unrounded sum high + low.
-typedef struct {
-  real high;
-  real low;
-} pair;
-
-HELPER pair exact_sum(real a, real b) {
-  const real sum = a + b;
-  const real bPart = sum - a;
-  return (pair){sum, (a - (sum - bPart)) + (b - bPart)};
-}
-
 /// Into halves whose products are exact.
 HELPER pair split(real x) {
   const word unit = (word)1 << (MANTISSA_BITS / 2 + 1);

@@ -11,7 +11,9 @@
 #include "exp.cl"
 #include "exponent.cl"
 #include "fma.cl"
+#include "gamma.cl"
 #include "log.cl"
+#include "mended.cl"
 #include "root.cl"
 #include "sincos.cl"
 #if BITS == 32

@@ -1,7 +1,7 @@
 // Powers in single precision, as 2^(y log2(x)).
 
-/// For a positive normal x. The logarithm is good to 29 bits, since the exponential magnifies its error.
-HELPER float positive_power(float x, float y) {
+/// For a positive normal x. It is good to 29 bits, since an exponential will magnify its error.
+HELPER pair precise_log2(float x) {
   const float factorHigh = 0x1.715476p1f;  // 2 / ln(2)
   const float factorLow = 0x1.4ae0bep-25f;
   const centred c = centre(x);
@@ -15,10 +15,40 @@ HELPER float positive_power(float x, float y) {
   tail = mad(sLow, mad(square, factorHigh, factorHigh), tail);
   tail = mad(s, POLYNOMIAL(square, factorLow, 0x1.ec709ep-1f, 0x1.2776ecp-1f, 0x1.a5c824p-2f, 0x1.593ae2p-2f), tail);
   const float high = head + tail;
-  const float low = head - high + tail;
+  return (pair){high, head - high + tail};
+}
 
-  const float rounded = mad(y, high, ROUNDER);
-  return scale_by(exp2_near_zero(mad(y, low, fma(y, high, ROUNDER - rounded))), rounded);
+/// 2^(a * b + small).
+HELPER float exp2_of_product(float a, float b, float small) {
+  const float rounded = mad(a, b, ROUNDER);
+  return scale_by(exp2_near_zero(fma(a, b, ROUNDER - rounded) + small), rounded);
+}
+
+HELPER float positive_power(float x, float y) {
+  const pair logarithm = precise_log2(x);
+  return exp2_of_product(y, logarithm.high, y * logarithm.low);
+}
+
+/// x^y for a y that is not zero; a negative x gives the result its sign if `isOdd`.
+HELPER float signed_power(float x, pair y, bool isOdd) {
+  const pair logarithm = precise_log2(fabs(x));
+  const float power = exp2_of_product(y.high, logarithm.high, mad(y.high, logarithm.low, y.low * logarithm.high));
+  const float limit = isnan(x) ? x : counts_as_zero(x) == (y.high < 0) ? INFINITY : 0;
+  return flip_sign(is_positive_normal(fabs(x)) ? power : limit, isOdd ? sign_of(x) : 0);
+}
+
+HELPER pair to_pair(int n) {
+  const int low = n % 256;
+  return exact_sum(n - low, low);
+}
+
+float pown_f32(float x, int n) { return n == 0 ? 1 : signed_power(x, to_pair(n), n & 1); }
+
+float rootn_f32(float x, int n) {
+  if (n == 0 || (x < 0 && (n & 1) == 0)) return NAN;
+  const pair degree = to_pair(n);
+  const float r = native_recip(degree.high);
+  return signed_power(x, (pair){r, r * mad(-r, degree.low, fma(-r, degree.high, 1))}, n & 1);
 }
 
 HELPER bool is_plain_power(float x, float y) { return is_positive_normal(x) && isfinite(y); }

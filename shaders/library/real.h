@@ -71,6 +71,18 @@ HELPER bool is_moderate(real x, int n) {
     sum;                                                                                   \
   })
 
+/// The unrounded sum high + low.
+typedef struct {
+  real high;
+  real low;
+} pair;
+
+HELPER pair exact_sum(real a, real b) {
+  const real sum = a + b;
+  const real bPart = sum - a;
+  return (pair){sum, (a - (sum - bPart)) + (b - bPart)};
+}
+
 /// The magnitude significand * 2^(exponent - MANTISSA_BITS), with IMPLICIT_BIT as the significand's top bit.
 typedef struct {
   word significand;

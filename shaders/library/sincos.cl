@@ -41,6 +41,18 @@ typedef struct {
   uint quadrant;
 } reduced;
 
+HELPER reduced evaluate(real r, uint quadrant) {
+  const real square = r * r;
+#if BITS == 32
+  const real sine = POLYNOMIAL(square, 1, -0x1.555544p-3f, 0x1.1106d6p-7f, -0x1.992462p-13f);
+  const real cosine = POLYNOMIAL(square, 1, -0.5f, 0x1.55554ap-5f, -0x1.6c0c1ep-10f, 0x1.99e334p-16f);
+#else
+  const real sine = POLYNOMIAL(square, 1, -0x1.5555555555547p-3, 0x1.111111110f5c9p-7, -0x1.a01a019bbe994p-13, 0x1.71de353166e26p-19, -0x1.ae5e3003e884cp-26, 0x1.5d83728c11ce8p-33);
+  const real cosine = POLYNOMIAL(square, 1, -0.5, 0x1.555555555554ap-5, -0x1.6c16c16c14df8p-10, 0x1.a01a019c5ae31p-16, -0x1.27e4f7cbecbaap-22, 0x1.1ee9c22ee8669p-29, -0x1.8f9931e478adap-37);
+#endif
+  return (reduced){r * sine, cosine, quadrant};
+}
+
 HELPER reduced reduce_angle(real x) {
   const real rounded = mad(x, (real)M_2_PI, ROUNDER);
   const real n = rounded - ROUNDER;
@@ -54,15 +66,7 @@ HELPER reduced reduce_angle(real x) {
     r = huge.x;
     quadrant = bits_of(huge.y);
   }
-  const real square = r * r;
-#if BITS == 32
-  const real sine = POLYNOMIAL(square, 1, -0x1.555544p-3f, 0x1.1106d6p-7f, -0x1.992462p-13f);
-  const real cosine = POLYNOMIAL(square, 1, -0.5f, 0x1.55554ap-5f, -0x1.6c0c1ep-10f, 0x1.99e334p-16f);
-#else
-  const real sine = POLYNOMIAL(square, 1, -0x1.5555555555547p-3, 0x1.111111110f5c9p-7, -0x1.a01a019bbe994p-13, 0x1.71de353166e26p-19, -0x1.ae5e3003e884cp-26, 0x1.5d83728c11ce8p-33);
-  const real cosine = POLYNOMIAL(square, 1, -0.5, 0x1.555555555554ap-5, -0x1.6c16c16c14df8p-10, 0x1.a01a019c5ae31p-16, -0x1.27e4f7cbecbaap-22, 0x1.1ee9c22ee8669p-29, -0x1.8f9931e478adap-37);
-#endif
-  return (reduced){r * sine, cosine, quadrant};
+  return evaluate(r, quadrant);
 }
 
 /// The sine, so many quadrants further on.
@@ -79,3 +83,16 @@ real NAME(sincos)(real x, real *cosine) {
   *cosine = sine_after(angle, 1);
   return sine_after(angle, 0);
 }
+
+/// For the angle pi * |x|.
+HELPER reduced reduce_half_turns(real x) {
+  const real size = fabs(x);
+  const real rest = size - 2 * floor(size / 2);
+  const real rounded = mad(rest, 2, ROUNDER);
+  return evaluate(mad(rounded - ROUNDER, (real)-0.5f, rest) * (real)M_PI, bits_of(rounded));
+}
+
+HELPER real positive_zero(real x) { return from_bits(bits_of(x) == SIGN_BIT ? 0 : bits_of(x)); }
+
+real NAME(sinpi)(real x) { return flip_sign(positive_zero(sine_after(reduce_half_turns(x), 0)), sign_of(x)); }
+real NAME(cospi)(real x) { return positive_zero(sine_after(reduce_half_turns(x), 1)); }

@@ -24,6 +24,14 @@ constexpr Row extensions[] = {
     {"cl_khr_int64_extended_atomics", Feature::Int64Atomics},
     {"cl_khr_fp16", Feature::Float16},
     {"cl_khr_fp64", Feature::Float64},
+    {"cl_khr_subgroup_extended_types", Feature::Subgroups},
+    {"cl_khr_subgroup_non_uniform_vote", Feature::Subgroups},
+    {"cl_khr_subgroup_ballot", Feature::Subgroups},
+    {"cl_khr_subgroup_non_uniform_arithmetic", Feature::Subgroups},
+    {"cl_khr_subgroup_shuffle", Feature::Subgroups},
+    {"cl_khr_subgroup_shuffle_relative", Feature::Subgroups},
+    {"cl_khr_subgroup_clustered_reduce", Feature::Subgroups},
+    {"cl_khr_subgroup_rotate", Feature::Subgroups},
 };
 
 constexpr Row features[] = {

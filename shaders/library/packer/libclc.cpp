@@ -21,7 +21,8 @@ struct Wanted {
   std::string_view parameters = "T";  ///< As mangled, with T for float or double.
 };
 
-/// Each is taken in the precisions for which the library's own sources do not define it.
+/// Each is taken in the precisions for which the library's own sources do not define it, or call it by
+/// another name (libclc_acos_f32).
 constexpr Wanted wanted[] = {
     {"acos"},
     {"acosh"},
@@ -36,7 +37,7 @@ constexpr Wanted wanted[] = {
     {"atanpi"},
     {"cbrt"},
     {"cosh"},
-    {"cospi"},
+
     {"erf"},
     {"erfc"},
     {"expm1"},
@@ -52,11 +53,11 @@ constexpr Wanted wanted[] = {
     {"remquo", "TTPi"},
     {"rootn", "Ti"},
     {"sinh"},
-    {"sinpi"},
+
     {"tan"},
     {"tanh"},
     {"tanpi"},
-    {"tgamma"},
+
 };
 
 void retypeAddresses(llvm::Value& address) {
@@ -84,8 +85,11 @@ void addFromLibclc(llvm::Module& module, const std::string& path, unsigned bits)
   libclc->setDataLayout(module.getDataLayout());
 
   for (const Wanted& entry : wanted) {
-    const std::string name = std::string(entry.name) + "_f" + std::to_string(bits);
-    if (module.getFunction(name) != nullptr) continue;
+    std::string name = std::string(entry.name) + "_f" + std::to_string(bits);
+    if (module.getFunction(name) != nullptr) {
+      name.insert(0, "libclc_");
+      if (module.getFunction(name) == nullptr) continue;
+    }
     std::string parameters(entry.parameters);
     std::ranges::replace(parameters, 'T', bits == 64 ? 'd' : 'f');
     const std::string mangled =
@@ -93,7 +97,12 @@ void addFromLibclc(llvm::Module& module, const std::string& path, unsigned bits)
     llvm::Function* function = libclc->getFunction(mangled);
     if (function == nullptr) throw std::runtime_error(path + " has no " + mangled);
     function->setName(name);
+    function->setCallingConv(llvm::CallingConv::SPIR_FUNC);
     module.getOrInsertFunction(name, function->getFunctionType());
+  }
+  // The built-ins that the library's own sources call are for the translator to lower.
+  for (llvm::Function& function : *libclc) {
+    if (function.getName().starts_with("_Z")) function.deleteBody();
   }
   if (llvm::Linker::linkModules(module, std::move(libclc), llvm::Linker::LinkOnlyNeeded)) {
     throw std::runtime_error("cannot link " + path);

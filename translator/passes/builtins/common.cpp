@@ -14,10 +14,25 @@ Value* copySign(Emitter& e, const Call& call) {
   return e.bitcast(e.bitOr(magnitude, e.mask(e.bitsOf(call[1]), format.signBit())), call.type);
 }
 
+// For double, lavapipe's own forms of these two are wrong on large numbers and on ties.
+
+Value* truncate(Emitter& e, const Call& call) {
+  if (call.type.bits != 64) return e.glsl(GLSLstd450Trunc, {call[0]});
+  return e.invoke(cl::Copysign, {e.glsl(GLSLstd450Floor, {e.absolute(call[0])}), call[0]});
+}
+
+Value* roundToEven(Emitter& e, const Call& call) {
+  if (call.type.bits != 64) return e.glsl(GLSLstd450RoundEven, {call[0]});
+  Value* size = e.absolute(call[0]);
+  Value* unitLast = e.like(size, 0x1p52);
+  Value* rounded = e.invoke(cl::Copysign, {e.floatSubtract(e.floatAdd(size, unitLast), unitLast), call[0]});
+  return e.select(e.compare(Op::FOrdLessThan, size, unitLast), rounded, call[0]);
+}
+
 /// Halves round away from zero. Adding one half itself would carry the number just below it up to 1.
 Value* round(Emitter& e, const Call& call) {
   Value* almostHalf = e.constant(call.type, FloatFormat(call.type.bits).powerOfTwo(-1) - 1);
-  return e.glsl(GLSLstd450Trunc, {e.floatAdd(call[0], e.invoke(cl::Copysign, {almostHalf, call[0]}))});
+  return e.invoke(cl::Trunc, {e.floatAdd(call[0], e.invoke(cl::Copysign, {almostHalf, call[0]}))});
 }
 
 Value* positiveDifference(Emitter& e, const Call& call) {
@@ -110,8 +125,8 @@ constexpr Builtin table[] = {
     // Vulkan may flush a half denormal that it rounds to an integer, whatever the shader's mode.
     {cl::Ceil, "ceil", "ff", halfInFloat<asGlsl<GLSLstd450Ceil>>},
     {cl::Floor, "floor", "ff", halfInFloat<asGlsl<GLSLstd450Floor>>},
-    {cl::Trunc, "trunc", "ff", asGlsl<GLSLstd450Trunc>},
-    {cl::Rint, "rint", "ff", asGlsl<GLSLstd450RoundEven>},
+    {cl::Trunc, "trunc", "ff", truncate},
+    {cl::Rint, "rint", "ff", roundToEven},
     {cl::Round, "round", "ff", halfInFloat<round>},
     {cl::Fract, "fract", "ffp", fraction},
     {cl::Modf, "modf", "ffp", splitAtPoint},

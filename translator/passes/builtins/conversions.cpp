@@ -79,7 +79,7 @@ Value* convertInteger(Emitter& e, Value* x, bool fromSigned, unsigned bits, bool
 
 Value* floatToInteger(Emitter& e, Value* x, Type type, bool isSigned, Rounding rounding, bool saturates) {
   if (x->type().bits == 16) x = convertFloat(e, x, 32);
-  if (rounding == Rounding::NearestEven) x = e.glsl(GLSLstd450RoundEven, {x});
+  if (rounding == Rounding::NearestEven) x = e.invoke(cl::Rint, {x});
   if (rounding == Rounding::Up) x = e.glsl(GLSLstd450Ceil, {x});
   if (rounding == Rounding::Down) x = e.glsl(GLSLstd450Floor, {x});
   const auto truncate = [&](Value* inRange) {

@@ -1,0 +1,32 @@
+// Functions of libclc whose special values need mending.
+
+#if BITS == 64
+#define KEEP_SIGN_OF_ZERO(name)       \
+  double libclc_##name##_f64(double); \
+  double name##_f64(double x) { return x == 0 ? x : libclc_##name##_f64(x); }
+
+KEEP_SIGN_OF_ZERO(asin)
+KEEP_SIGN_OF_ZERO(asinpi)
+KEEP_SIGN_OF_ZERO(atan)
+KEEP_SIGN_OF_ZERO(atanpi)
+KEEP_SIGN_OF_ZERO(erf)
+KEEP_SIGN_OF_ZERO(expm1)
+KEEP_SIGN_OF_ZERO(tan)
+
+double libclc_pow_f64(double, double);
+double libclc_powr_f64(double, double);
+
+/// A greater exponent gives the same power, but overflows on the way.
+HELPER double tame_exponent(double y) { return fabs(y) > 0x1p100 && isfinite(y) ? copysign(0x1p100, y) : y; }
+
+double pow_f64(double x, double y) { return libclc_pow_f64(x, tame_exponent(y)); }
+double powr_f64(double x, double y) { return libclc_powr_f64(x, tame_exponent(y)); }
+#endif
+
+real NAME(libclc_tanpi)(real);
+
+real NAME(tanpi)(real x) {
+  const real halves = 2 * fabs(x - 2 * trunc(x / 2));
+  if (halves != floor(halves)) return NAME(libclc_tanpi)(x);
+  return flip_sign(halves == 1 || halves == 3 ? INFINITY : 0, sign_of(x) ^ (halves < 2 ? 0 : SIGN_BIT));
+}
