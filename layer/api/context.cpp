@@ -21,14 +21,15 @@ std::vector<cl_context_properties> checkedProperties(const cl_context_properties
     }
     switch (entry[0]) {
       case CL_CONTEXT_PLATFORM:
-        require(reinterpret_cast<cl_platform_id>(entry[1]) == Platform::instance().handle(), CL_INVALID_PLATFORM,
-                "CL_CONTEXT_PLATFORM is not the platform of the devices");
+        require(reinterpret_cast<cl_platform_id>(entry[1]) == Platform::instance().handle(),
+                CL_INVALID_PLATFORM, "CL_CONTEXT_PLATFORM is not the platform of the devices");
         break;
       case CL_CONTEXT_INTEROP_USER_SYNC:
         require(entry[1] == CL_TRUE || entry[1] == CL_FALSE, CL_INVALID_PROPERTY,
                 "CL_CONTEXT_INTEROP_USER_SYNC must be CL_TRUE or CL_FALSE");
         break;
-      default: fail(CL_INVALID_PROPERTY, "the context property " + std::to_string(entry[0]) + " is not supported");
+      default:
+        fail(CL_INVALID_PROPERTY, "the context property " + std::to_string(entry[0]) + " is not supported");
     }
   }
   return {list, entry + 1};
@@ -45,7 +46,8 @@ core::Ref<Context> createContext(const cl_context_properties* list, Context::Err
 }  // namespace
 
 cl_context clCreateContext(const cl_context_properties* properties, cl_uint deviceCount,
-                           const cl_device_id* devices, ErrorFunction callback, void* userData, cl_int* codeOut) {
+                           const cl_device_id* devices, ErrorFunction callback, void* userData,
+                           cl_int* codeOut) {
   return guarded(codeOut, [&] {
     return createContext(properties, {callback, userData}, [&] {
       require(devices != nullptr, CL_INVALID_VALUE, "devices is null");
@@ -57,7 +59,8 @@ cl_context clCreateContext(const cl_context_properties* properties, cl_uint devi
 cl_context clCreateContextFromType(const cl_context_properties* properties, cl_device_type type,
                                    ErrorFunction callback, void* userData, cl_int* codeOut) {
   return guarded(codeOut, [&] {
-    return createContext(properties, {callback, userData}, [&] { return Platform::instance().devicesOfType(type); });
+    return createContext(properties, {callback, userData},
+                         [&] { return Platform::instance().devicesOfType(type); });
   });
 }
 

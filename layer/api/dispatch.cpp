@@ -156,17 +156,30 @@ cl_icd_dispatch makeTable() {
   table.clReleaseDeviceEXT = clReleaseDevice;
   table.clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo;
 
-  refuseAll<noImages>(table.clCreateImage, table.clCreateImage2D, table.clCreateImage3D, table.clCreateImageWithProperties, table.clCreateSampler, table.clCreateSamplerWithProperties, table.clEnqueueReadImage, table.clEnqueueWriteImage, table.clEnqueueCopyImage, table.clEnqueueFillImage, table.clEnqueueCopyImageToBuffer, table.clEnqueueCopyBufferToImage, table.clEnqueueMapImage);
+  refuseAll<noImages>(
+      table.clCreateImage, table.clCreateImage2D, table.clCreateImage3D, table.clCreateImageWithProperties,
+      table.clCreateSampler, table.clCreateSamplerWithProperties, table.clEnqueueReadImage,
+      table.clEnqueueWriteImage, table.clEnqueueCopyImage, table.clEnqueueFillImage,
+      table.clEnqueueCopyImageToBuffer, table.clEnqueueCopyBufferToImage, table.clEnqueueMapImage);
   refuseAll<notAnImage>(table.clGetImageInfo);
   refuseAll<notASampler>(table.clRetainSampler, table.clReleaseSampler, table.clGetSamplerInfo);
-  refuseAll<noSharedMemory>(table.clSVMAlloc, table.clSVMFree, table.clEnqueueSVMFree, table.clEnqueueSVMMemcpy, table.clEnqueueSVMMemFill, table.clEnqueueSVMMap, table.clEnqueueSVMUnmap, table.clEnqueueSVMMigrateMem, table.clSetKernelArgSVMPointer, table.clSetKernelExecInfo);
+  refuseAll<noSharedMemory>(table.clSVMAlloc, table.clSVMFree, table.clEnqueueSVMFree,
+                            table.clEnqueueSVMMemcpy, table.clEnqueueSVMMemFill, table.clEnqueueSVMMap,
+                            table.clEnqueueSVMUnmap, table.clEnqueueSVMMigrateMem,
+                            table.clSetKernelArgSVMPointer, table.clSetKernelExecInfo);
   refuseAll<noPipes>(table.clCreatePipe);
   refuseAll<notAPipe>(table.clGetPipeInfo);
   refuseAll<noDeviceQueues>(table.clSetDefaultDeviceCommandQueue);
   refuseAll<noNativeKernels>(table.clEnqueueNativeKernel);
   refuseAll<noDestructors>(table.clSetProgramReleaseCallback);
   refuseAll<noPartitions>(table.clCreateSubDevices, table.clCreateSubDevicesEXT);
-  refuseAll<noSharing>(table.clGetGLContextInfoKHR, table.clCreateFromGLBuffer, table.clCreateFromGLTexture, table.clCreateFromGLTexture2D, table.clCreateFromGLTexture3D, table.clCreateFromGLRenderbuffer, table.clGetGLObjectInfo, table.clGetGLTextureInfo, table.clEnqueueAcquireGLObjects, table.clEnqueueReleaseGLObjects, table.clCreateEventFromGLsyncKHR, table.clCreateFromEGLImageKHR, table.clEnqueueAcquireEGLObjectsKHR, table.clEnqueueReleaseEGLObjectsKHR, table.clCreateEventFromEGLSyncKHR);
+  refuseAll<noSharing>(table.clGetGLContextInfoKHR, table.clCreateFromGLBuffer, table.clCreateFromGLTexture,
+                       table.clCreateFromGLTexture2D, table.clCreateFromGLTexture3D,
+                       table.clCreateFromGLRenderbuffer, table.clGetGLObjectInfo, table.clGetGLTextureInfo,
+                       table.clEnqueueAcquireGLObjects, table.clEnqueueReleaseGLObjects,
+                       table.clCreateEventFromGLsyncKHR, table.clCreateFromEGLImageKHR,
+                       table.clEnqueueAcquireEGLObjectsKHR, table.clEnqueueReleaseEGLObjectsKHR,
+                       table.clCreateEventFromEGLSyncKHR);
   return table;
 }
 

@@ -7,12 +7,14 @@ namespace scoria::api {
 namespace {
 
 constexpr frontend::LanguageItem hostExtensions[] = {
-    {"cl_khr_icd"},         {"cl_khr_create_command_queue"},      {"cl_khr_device_uuid"},
-    {"cl_khr_extended_versioning"}, {"cl_khr_il_program"}, {"cl_khr_suggested_local_work_size"},
+    {"cl_khr_icd"},         {"cl_khr_create_command_queue"},
+    {"cl_khr_device_uuid"}, {"cl_khr_extended_versioning"},
+    {"cl_khr_il_program"},  {"cl_khr_suggested_local_work_size"},
 };
 
 void append(std::vector<cl_name_version>& list, std::span<const frontend::LanguageItem> items) {
-  for (const frontend::LanguageItem& item : items) list.push_back(nameVersion(item.name, item.major, item.minor));
+  for (const frontend::LanguageItem& item : items)
+    list.push_back(nameVersion(item.name, item.major, item.minor));
 }
 
 }  // namespace

@@ -38,13 +38,13 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queueHandle, cl_kernel kernelHand
     Queue& queue = checked<Queue>(queueHandle);
     const Kernel& kernel = checkedKernel(kernelHandle, queue);
     const core::Range range = checkedRange(dimensions, offsets, sizes);
-    launchKernel(queue, checkedRequest(queue, CL_COMMAND_NDRANGE_KERNEL, waitCount, waits, event), kernel, range,
-                 groupSize);
+    launchKernel(queue, checkedRequest(queue, CL_COMMAND_NDRANGE_KERNEL, waitCount, waits, event), kernel,
+                 range, groupSize);
   });
 }
 
-cl_int clEnqueueTask(cl_command_queue queueHandle, cl_kernel kernelHandle, cl_uint waitCount, const cl_event* waits,
-                     cl_event* event) {
+cl_int clEnqueueTask(cl_command_queue queueHandle, cl_kernel kernelHandle, cl_uint waitCount,
+                     const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Queue& queue = checked<Queue>(queueHandle);
     const Kernel& kernel = checkedKernel(kernelHandle, queue);

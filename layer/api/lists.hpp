@@ -25,7 +25,8 @@ inline core::Device& checkedAmong(cl_device_id handle, std::span<core::Device* c
 /// The devices that a list names, each once; all that are `allowed` if there is no list.
 inline std::vector<core::Device*> checkedDevices(cl_uint count, const cl_device_id* handles,
                                                  std::span<core::Device* const> allowed) {
-  require((count == 0) == (handles == nullptr), CL_INVALID_VALUE, "num_devices and the list of devices disagree");
+  require((count == 0) == (handles == nullptr), CL_INVALID_VALUE,
+          "num_devices and the list of devices disagree");
   if (!handles) return {allowed.begin(), allowed.end()};
   std::vector<core::Device*> devices;
   for (cl_device_id handle : std::span(handles, count)) {

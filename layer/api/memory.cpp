@@ -14,7 +14,8 @@ using core::Memory;
 namespace {
 
 constexpr cl_mem_flags kernelAccessFlags = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
-constexpr cl_mem_flags hostAccessFlags = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
+constexpr cl_mem_flags hostAccessFlags =
+    CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
 constexpr cl_mem_flags hostPointerFlags = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
 
 void checkFlagBits(cl_mem_flags flags, cl_mem_flags allowed) {
@@ -23,8 +24,8 @@ void checkFlagBits(cl_mem_flags flags, cl_mem_flags allowed) {
           CL_INVALID_VALUE, "flags has access bits that exclude each other");
 }
 
-core::Ref<Buffer> createBuffer(cl_context contextHandle, const cl_mem_properties* properties, cl_mem_flags flags,
-                               size_t size, void* hostPointer) {
+core::Ref<Buffer> createBuffer(cl_context contextHandle, const cl_mem_properties* properties,
+                               cl_mem_flags flags, size_t size, void* hostPointer) {
   core::Context& context = checked<core::Context>(contextHandle);
   require(!properties || *properties == 0, CL_INVALID_PROPERTY, "no buffer property is supported");
   Memory::Description description{.flags = checkedMemoryFlags(flags, hostPointer), .size = size};
@@ -38,8 +39,8 @@ core::Ref<Buffer> createBuffer(cl_context contextHandle, const cl_mem_properties
 
 cl_mem_flags api::checkedMemoryFlags(cl_mem_flags flags, const void* hostPointer) {
   checkFlagBits(flags, kernelAccessFlags | hostAccessFlags | hostPointerFlags);
-  require((flags & CL_MEM_USE_HOST_PTR) == 0 || (flags & hostPointerFlags) == CL_MEM_USE_HOST_PTR, CL_INVALID_VALUE,
-          "CL_MEM_USE_HOST_PTR excludes CL_MEM_ALLOC_HOST_PTR and CL_MEM_COPY_HOST_PTR");
+  require((flags & CL_MEM_USE_HOST_PTR) == 0 || (flags & hostPointerFlags) == CL_MEM_USE_HOST_PTR,
+          CL_INVALID_VALUE, "CL_MEM_USE_HOST_PTR excludes CL_MEM_ALLOC_HOST_PTR and CL_MEM_COPY_HOST_PTR");
   require(((flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0) == (hostPointer != nullptr),
           CL_INVALID_HOST_PTR, "host_ptr must be given exactly when flags say to use or copy it");
   return flags == 0 ? CL_MEM_READ_WRITE : flags;
@@ -52,8 +53,8 @@ cl_mem_flags api::checkedViewFlags(cl_mem_flags flags, const Memory& parent) {
   require(kernelLimit == 0 || (flags & kernelAccessFlags & ~kernelLimit) == 0, CL_INVALID_VALUE,
           "flags gives kernels an access that the parent denies");
   const cl_mem_flags hostLimit = inherited & hostAccessFlags;
-  require(hostLimit == 0 || (flags & hostAccessFlags & ~(hostLimit | CL_MEM_HOST_NO_ACCESS)) == 0, CL_INVALID_VALUE,
-          "flags gives the host an access that the parent denies");
+  require(hostLimit == 0 || (flags & hostAccessFlags & ~(hostLimit | CL_MEM_HOST_NO_ACCESS)) == 0,
+          CL_INVALID_VALUE, "flags gives the host an access that the parent denies");
   for (const cl_mem_flags group : {kernelAccessFlags, hostAccessFlags, hostPointerFlags}) {
     if ((flags & group) == 0) flags |= inherited & group;
   }
@@ -64,8 +65,8 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void*
   return guarded(code, [&] { return createBuffer(context, nullptr, flags, size, hostPointer); });
 }
 
-cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties* properties, cl_mem_flags flags,
-                                    size_t size, void* hostPointer, cl_int* code) {
+cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties* properties,
+                                    cl_mem_flags flags, size_t size, void* hostPointer, cl_int* code) {
   return guarded(code, [&] { return createBuffer(context, properties, flags, size, hostPointer); });
 }
 
@@ -95,7 +96,8 @@ cl_int clReleaseMemObject(cl_mem handle) {
   return guarded([&] { checked<Memory>(handle).release(); });
 }
 
-cl_int clSetMemObjectDestructorCallback(cl_mem handle, void(CL_CALLBACK* callback)(cl_mem, void*), void* userData) {
+cl_int clSetMemObjectDestructorCallback(cl_mem handle, void(CL_CALLBACK* callback)(cl_mem, void*),
+                                        void* userData) {
   return guarded([&] {
     Memory& memory = checked<Memory>(handle);
     require(callback != nullptr, CL_INVALID_VALUE, "the callback is null");

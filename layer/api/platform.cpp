@@ -11,13 +11,17 @@ using namespace scoria;
 using namespace scoria::api;
 using core::Platform;
 
-[[gnu::visibility("default")]] cl_int clIcdGetPlatformIDsKHR(cl_uint capacity, cl_platform_id* platforms, cl_uint* countOut) {
+[[gnu::visibility("default")]] cl_int clIcdGetPlatformIDsKHR(cl_uint capacity, cl_platform_id* platforms,
+                                                             cl_uint* countOut) {
   return clGetPlatformIDs(capacity, platforms, countOut);
 }
 
-[[gnu::visibility("default")]] void* clGetExtensionFunctionAddress(const char* name) { return extensionFunction(name); }
+[[gnu::visibility("default")]] void* clGetExtensionFunctionAddress(const char* name) {
+  return extensionFunction(name);
+}
 
-[[gnu::visibility("default")]] cl_int clGetPlatformInfo(cl_platform_id handle, cl_platform_info name, size_t size, void* value, size_t* sizeOut) {
+[[gnu::visibility("default")]] cl_int clGetPlatformInfo(cl_platform_id handle, cl_platform_info name,
+                                                        size_t size, void* value, size_t* sizeOut) {
   return guarded([&] {
     if (handle) checked<Platform>(handle);
     const InfoReply reply(size, value, sizeOut);

@@ -16,7 +16,9 @@ struct Notification {
   BuildCallback callback;
   void* userData;
 
-  void check() const { require(callback || !userData, CL_INVALID_VALUE, "user_data is given without a callback"); }
+  void check() const {
+    require(callback || !userData, CL_INVALID_VALUE, "user_data is given without a callback");
+  }
 
   /// Whether the work was done, well or not, as opposed to the call being refused.
   static bool wasAttempted(cl_int code) {
@@ -51,7 +53,8 @@ void answerBinarySizes(const Program& program, const InfoReply& reply) {
 void answerBinaries(const Program& program, const InfoReply& reply) {
   auto** destinations = static_cast<uint8_t**>(reply.reserve(program.devices().size() * sizeof(uint8_t*)));
   for (size_t index = 0; destinations && index < program.devices().size(); ++index) {
-    if (destinations[index]) std::ranges::copy(binaryFor(program, *program.devices()[index]), destinations[index]);
+    if (destinations[index])
+      std::ranges::copy(binaryFor(program, *program.devices()[index]), destinations[index]);
   }
 }
 
@@ -64,8 +67,8 @@ std::string kernelNames(const Program& program) {
 
 }  // namespace
 
-cl_program clCreateProgramWithSource(cl_context handle, cl_uint count, const char** strings, const size_t* lengths,
-                                     cl_int* codeOut) {
+cl_program clCreateProgramWithSource(cl_context handle, cl_uint count, const char** strings,
+                                     const size_t* lengths, cl_int* codeOut) {
   return guarded(codeOut, [&] {
     Context& context = checked<Context>(handle);
     require(count != 0 && strings, CL_INVALID_VALUE, "there are no strings");
@@ -83,7 +86,8 @@ cl_program clCreateProgramWithIL(cl_context handle, const void* il, size_t lengt
   return guarded(codeOut, [&] {
     Context& context = checked<Context>(handle);
     require(il && length != 0, CL_INVALID_VALUE, "there is no module");
-    require(length % sizeof(uint32_t) == 0, CL_INVALID_VALUE, "not SPIR-V: the length is not a multiple of 4");
+    require(length % sizeof(uint32_t) == 0, CL_INVALID_VALUE,
+            "not SPIR-V: the length is not a multiple of 4");
     std::vector<uint32_t> words(length / sizeof(uint32_t));
     std::memcpy(words.data(), il, length);
     return core::make<Program>(context, std::move(words));
@@ -106,8 +110,10 @@ cl_program clCreateProgramWithBinary(cl_context handle, cl_uint deviceCount, con
     for (cl_uint index = 0; index < deviceCount; ++index) {
       cl_int status = CL_SUCCESS;
       try {
-        require(lengths[index] != 0 && binaries[index], CL_INVALID_VALUE, "one of the binaries is null or empty");
-        loaded.push_back(std::make_shared<core::ProgramBinary>(core::decodeBinary({binaries[index], lengths[index]})));
+        require(lengths[index] != 0 && binaries[index], CL_INVALID_VALUE,
+                "one of the binaries is null or empty");
+        loaded.push_back(
+            std::make_shared<core::ProgramBinary>(core::decodeBinary({binaries[index], lengths[index]})));
       } catch (const Error& error) {
         status = error.code();
         if (!failure) failure = error;
@@ -119,8 +125,8 @@ cl_program clCreateProgramWithBinary(cl_context handle, cl_uint deviceCount, con
   });
 }
 
-cl_program clCreateProgramWithBuiltInKernels(cl_context handle, cl_uint deviceCount, const cl_device_id* devices,
-                                             const char*, cl_int* codeOut) {
+cl_program clCreateProgramWithBuiltInKernels(cl_context handle, cl_uint deviceCount,
+                                             const cl_device_id* devices, const char*, cl_int* codeOut) {
   return guarded(codeOut, [&]() -> cl_program {
     checkedDevices(deviceCount, devices, checked<Context>(handle).devices());
     fail(CL_INVALID_VALUE, "the device has no built-in kernels");
@@ -136,11 +142,13 @@ cl_int clReleaseProgram(cl_program handle) {
 }
 
 cl_int clSetProgramSpecializationConstant(cl_program handle, cl_uint id, size_t size, const void* value) {
-  return guarded([&] { checked<Program>(handle).specialize(id, {static_cast<const std::byte*>(value), value ? size : 0}); });
+  return guarded([&] {
+    checked<Program>(handle).specialize(id, {static_cast<const std::byte*>(value), value ? size : 0});
+  });
 }
 
-cl_int clBuildProgram(cl_program handle, cl_uint deviceCount, const cl_device_id* devices, const char* options,
-                      BuildCallback callback, void* userData) {
+cl_int clBuildProgram(cl_program handle, cl_uint deviceCount, const cl_device_id* devices,
+                      const char* options, BuildCallback callback, void* userData) {
   const Notification notification{callback, userData};
   const cl_int code = guarded([&] {
     Program& program = checked<Program>(handle);
@@ -150,9 +158,9 @@ cl_int clBuildProgram(cl_program handle, cl_uint deviceCount, const cl_device_id
   return notification.send(handle, code);
 }
 
-cl_int clCompileProgram(cl_program handle, cl_uint deviceCount, const cl_device_id* devices, const char* options,
-                        cl_uint headerCount, const cl_program* headerPrograms, const char** headerNames,
-                        BuildCallback callback, void* userData) {
+cl_int clCompileProgram(cl_program handle, cl_uint deviceCount, const cl_device_id* devices,
+                        const char* options, cl_uint headerCount, const cl_program* headerPrograms,
+                        const char** headerNames, BuildCallback callback, void* userData) {
   const Notification notification{callback, userData};
   const cl_int code = guarded([&] {
     Program& program = checked<Program>(handle);
@@ -162,7 +170,8 @@ cl_int clCompileProgram(cl_program handle, cl_uint deviceCount, const cl_device_
     std::vector<frontend::Header> headers;
     for (cl_uint index = 0; index < headerCount; ++index) {
       require(headerNames[index] != nullptr, CL_INVALID_VALUE, "the name of a header is null");
-      headers.push_back({headerNames[index], checkedInput(headerPrograms[index], program.context()).source()});
+      headers.push_back(
+          {headerNames[index], checkedInput(headerPrograms[index], program.context()).source()});
     }
     program.compile(checkedDevices(deviceCount, devices, program.devices()), options ? options : "", headers);
   });
@@ -204,7 +213,8 @@ cl_int clGetProgramInfo(cl_program handle, cl_program_info name, size_t size, vo
       case CL_PROGRAM_IL: return reply.array(program.il());
       case CL_PROGRAM_BINARY_SIZES: return answerBinarySizes(program, reply);
       case CL_PROGRAM_BINARIES: return answerBinaries(program, reply);
-      case CL_PROGRAM_NUM_KERNELS: return reply.value<size_t>(program.executables().front()->kernels().size());
+      case CL_PROGRAM_NUM_KERNELS:
+        return reply.value<size_t>(program.executables().front()->kernels().size());
       case CL_PROGRAM_KERNEL_NAMES: return reply.text(kernelNames(program));
       case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
       case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
@@ -226,7 +236,8 @@ cl_int clGetProgramBuildInfo(cl_program handle, cl_device_id device, cl_program_
       case CL_PROGRAM_BUILD_OPTIONS: return reply.text(build.options);
       case CL_PROGRAM_BUILD_LOG: return reply.text(build.log);
       case CL_PROGRAM_BINARY_TYPE:
-        return reply.value<cl_program_binary_type>(build.binary ? build.binary->type : CL_PROGRAM_BINARY_TYPE_NONE);
+        return reply.value<cl_program_binary_type>(build.binary ? build.binary->type
+                                                                : CL_PROGRAM_BINARY_TYPE_NONE);
       case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
         return reply.value<size_t>(build.executable ? build.executable->data().globalVariableSize : 0);
       default: InfoReply::unknown();

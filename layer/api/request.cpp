@@ -3,7 +3,8 @@
 namespace scoria::api {
 
 void requireContext(const core::Queue& queue, const core::Context& context) {
-  require(&queue.context() == &context, CL_INVALID_CONTEXT, "an argument belongs to another context than the queue");
+  require(&queue.context() == &context, CL_INVALID_CONTEXT,
+          "an argument belongs to another context than the queue");
 }
 
 void requireHostAccess(const core::Memory& memory, vulkan::Access access) {
@@ -14,12 +15,13 @@ void requireHostAccess(const core::Memory& memory, vulkan::Access access) {
           "the memory object's flags do not let the host write it");
 }
 
-core::Request checkedRequest(core::Queue& queue, cl_command_type type, cl_uint waitCount, const cl_event* waits,
-                             cl_event* event, cl_bool blocking) {
+core::Request checkedRequest(core::Queue& queue, cl_command_type type, cl_uint waitCount,
+                             const cl_event* waits, cl_event* event, cl_bool blocking) {
   require((waitCount == 0) == (waits == nullptr), CL_INVALID_EVENT_WAIT_LIST,
           "event_wait_list must be null exactly when num_events_in_wait_list is 0");
   const core::WaitList list(waits, waitCount);
-  for (cl_event wait : list) requireContext(queue, checked<core::Event>(wait, CL_INVALID_EVENT_WAIT_LIST).context());
+  for (cl_event wait : list)
+    requireContext(queue, checked<core::Event>(wait, CL_INVALID_EVENT_WAIT_LIST).context());
   return {type, list, event, blocking != CL_FALSE};
 }
 

@@ -61,25 +61,28 @@ Layout checkedLayout(const Extent& extent, const size_t* origin, size_t rowPitch
 
 }  // namespace
 
-cl_int clEnqueueReadBuffer(cl_command_queue queueHandle, cl_mem handle, cl_bool blocking, size_t offset, size_t size,
-                           void* host, cl_uint waitCount, const cl_event* waits, cl_event* event) {
+cl_int clEnqueueReadBuffer(cl_command_queue queueHandle, cl_mem handle, cl_bool blocking, size_t offset,
+                           size_t size, void* host, cl_uint waitCount, const cl_event* waits,
+                           cl_event* event) {
   return guarded([&] {
     Queue& queue = checked<Queue>(queueHandle);
     Buffer& buffer = checkedTransfer(queue, handle, host, vulkan::reading);
     requireInside(buffer, offset, size);
-    core::enqueueRead(queue, checkedRequest(queue, CL_COMMAND_READ_BUFFER, waitCount, waits, event, blocking), buffer,
-                      host, Region::linear(offset, 0, size));
+    core::enqueueRead(queue, checkedRequest(queue, CL_COMMAND_READ_BUFFER, waitCount, waits, event, blocking),
+                      buffer, host, Region::linear(offset, 0, size));
   });
 }
 
-cl_int clEnqueueWriteBuffer(cl_command_queue queueHandle, cl_mem handle, cl_bool blocking, size_t offset, size_t size,
-                            const void* host, cl_uint waitCount, const cl_event* waits, cl_event* event) {
+cl_int clEnqueueWriteBuffer(cl_command_queue queueHandle, cl_mem handle, cl_bool blocking, size_t offset,
+                            size_t size, const void* host, cl_uint waitCount, const cl_event* waits,
+                            cl_event* event) {
   return guarded([&] {
     Queue& queue = checked<Queue>(queueHandle);
     Buffer& buffer = checkedTransfer(queue, handle, host, vulkan::writing);
     requireInside(buffer, offset, size);
-    core::enqueueWrite(queue, checkedRequest(queue, CL_COMMAND_WRITE_BUFFER, waitCount, waits, event, blocking), host,
-                       buffer, Region::linear(0, offset, size));
+    core::enqueueWrite(queue,
+                       checkedRequest(queue, CL_COMMAND_WRITE_BUFFER, waitCount, waits, event, blocking),
+                       host, buffer, Region::linear(0, offset, size));
   });
 }
 
@@ -108,7 +111,8 @@ cl_int clEnqueueReadBufferRect(cl_command_queue queueHandle, cl_mem handle, cl_b
     const Extent extent = checkedExtent(region);
     const Layout from = checkedLayout(extent, bufferOrigin, bufferRowPitch, bufferSlicePitch, buffer.size());
     const Layout to = checkedLayout(extent, hostOrigin, hostRowPitch, hostSlicePitch);
-    core::enqueueRead(queue, checkedRequest(queue, CL_COMMAND_READ_BUFFER_RECT, waitCount, waits, event, blocking),
+    core::enqueueRead(queue,
+                      checkedRequest(queue, CL_COMMAND_READ_BUFFER_RECT, waitCount, waits, event, blocking),
                       buffer, host, {extent, from, to});
   });
 }
@@ -116,65 +120,71 @@ cl_int clEnqueueReadBufferRect(cl_command_queue queueHandle, cl_mem handle, cl_b
 cl_int clEnqueueWriteBufferRect(cl_command_queue queueHandle, cl_mem handle, cl_bool blocking,
                                 const size_t* bufferOrigin, const size_t* hostOrigin, const size_t* region,
                                 size_t bufferRowPitch, size_t bufferSlicePitch, size_t hostRowPitch,
-                                size_t hostSlicePitch, const void* host, cl_uint waitCount, const cl_event* waits,
-                                cl_event* event) {
+                                size_t hostSlicePitch, const void* host, cl_uint waitCount,
+                                const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Queue& queue = checked<Queue>(queueHandle);
     Buffer& buffer = checkedTransfer(queue, handle, host, vulkan::writing);
     const Extent extent = checkedExtent(region);
     const Layout to = checkedLayout(extent, bufferOrigin, bufferRowPitch, bufferSlicePitch, buffer.size());
     const Layout from = checkedLayout(extent, hostOrigin, hostRowPitch, hostSlicePitch);
-    core::enqueueWrite(queue, checkedRequest(queue, CL_COMMAND_WRITE_BUFFER_RECT, waitCount, waits, event, blocking),
+    core::enqueueWrite(queue,
+                       checkedRequest(queue, CL_COMMAND_WRITE_BUFFER_RECT, waitCount, waits, event, blocking),
                        host, buffer, {extent, from, to});
   });
 }
 
 cl_int clEnqueueCopyBufferRect(cl_command_queue queueHandle, cl_mem sourceHandle, cl_mem destinationHandle,
-                               const size_t* sourceOrigin, const size_t* destinationOrigin, const size_t* region,
-                               size_t sourceRowPitch, size_t sourceSlicePitch, size_t destinationRowPitch,
-                               size_t destinationSlicePitch, cl_uint waitCount, const cl_event* waits,
-                               cl_event* event) {
+                               const size_t* sourceOrigin, const size_t* destinationOrigin,
+                               const size_t* region, size_t sourceRowPitch, size_t sourceSlicePitch,
+                               size_t destinationRowPitch, size_t destinationSlicePitch, cl_uint waitCount,
+                               const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Queue& queue = checked<Queue>(queueHandle);
     Buffer& source = checkedOperand<Buffer>(queue, sourceHandle);
     Buffer& destination = checkedOperand<Buffer>(queue, destinationHandle);
     const Extent extent = checkedExtent(region);
     const Layout from = checkedLayout(extent, sourceOrigin, sourceRowPitch, sourceSlicePitch, source.size());
-    const Layout to =
-        checkedLayout(extent, destinationOrigin, destinationRowPitch, destinationSlicePitch, destination.size());
+    const Layout to = checkedLayout(extent, destinationOrigin, destinationRowPitch, destinationSlicePitch,
+                                    destination.size());
     require(&source != &destination || (from.rowPitch == to.rowPitch && from.slicePitch == to.slicePitch),
             CL_INVALID_VALUE, "within one buffer, the source and the destination must have the same pitches");
-    core::enqueueCopy(queue, checkedRequest(queue, CL_COMMAND_COPY_BUFFER_RECT, waitCount, waits, event), source,
-                      destination, {extent, from, to});
+    core::enqueueCopy(queue, checkedRequest(queue, CL_COMMAND_COPY_BUFFER_RECT, waitCount, waits, event),
+                      source, destination, {extent, from, to});
   });
 }
 
-cl_int clEnqueueFillBuffer(cl_command_queue queueHandle, cl_mem handle, const void* pattern, size_t patternSize,
-                           size_t offset, size_t size, cl_uint waitCount, const cl_event* waits, cl_event* event) {
+cl_int clEnqueueFillBuffer(cl_command_queue queueHandle, cl_mem handle, const void* pattern,
+                           size_t patternSize, size_t offset, size_t size, cl_uint waitCount,
+                           const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Queue& queue = checked<Queue>(queueHandle);
     Buffer& buffer = checkedOperand<Buffer>(queue, handle);
     requireInside(buffer, offset, size);
-    require(pattern != nullptr && std::has_single_bit(patternSize) && patternSize <= largestPattern, CL_INVALID_VALUE,
-            "the pattern must be given, and its size be a power of two up to 128");
-    require((offset | size) % patternSize == 0, CL_INVALID_VALUE, "offset and size must be multiples of pattern_size");
-    core::enqueueFill(queue, checkedRequest(queue, CL_COMMAND_FILL_BUFFER, waitCount, waits, event), buffer, offset,
-                      size, {static_cast<const std::byte*>(pattern), patternSize});
+    require(pattern != nullptr && std::has_single_bit(patternSize) && patternSize <= largestPattern,
+            CL_INVALID_VALUE, "the pattern must be given, and its size be a power of two up to 128");
+    require((offset | size) % patternSize == 0, CL_INVALID_VALUE,
+            "offset and size must be multiples of pattern_size");
+    core::enqueueFill(queue, checkedRequest(queue, CL_COMMAND_FILL_BUFFER, waitCount, waits, event), buffer,
+                      offset, size, {static_cast<const std::byte*>(pattern), patternSize});
   });
 }
 
 void* clEnqueueMapBuffer(cl_command_queue queueHandle, cl_mem handle, cl_bool blocking, cl_map_flags flags,
-                         size_t offset, size_t size, cl_uint waitCount, const cl_event* waits, cl_event* event,
-                         cl_int* code) {
+                         size_t offset, size_t size, cl_uint waitCount, const cl_event* waits,
+                         cl_event* event, cl_int* code) {
   return guarded(code, [&] {
     Queue& queue = checked<Queue>(queueHandle);
     Buffer& buffer = checkedOperand<Buffer>(queue, handle);
     requireInside(buffer, offset, size);
     require(size != 0, CL_INVALID_VALUE, "size is 0");
-    require(flags == CL_MAP_WRITE_INVALIDATE_REGION || (flags & ~cl_map_flags{CL_MAP_READ | CL_MAP_WRITE}) == 0,
-            CL_INVALID_VALUE, "map_flags is not a valid combination");
-    requireHostAccess(buffer, {.reads = (flags & CL_MAP_READ) != 0, .writes = (flags & ~cl_map_flags{CL_MAP_READ}) != 0});
-    return core::enqueueMap(queue, checkedRequest(queue, CL_COMMAND_MAP_BUFFER, waitCount, waits, event, blocking),
+    require(
+        flags == CL_MAP_WRITE_INVALIDATE_REGION || (flags & ~cl_map_flags{CL_MAP_READ | CL_MAP_WRITE}) == 0,
+        CL_INVALID_VALUE, "map_flags is not a valid combination");
+    requireHostAccess(
+        buffer, {.reads = (flags & CL_MAP_READ) != 0, .writes = (flags & ~cl_map_flags{CL_MAP_READ}) != 0});
+    return core::enqueueMap(queue,
+                            checkedRequest(queue, CL_COMMAND_MAP_BUFFER, waitCount, waits, event, blocking),
                             buffer, offset, size, flags);
   });
 }
@@ -184,8 +194,8 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queueHandle, cl_mem handle, void
   return guarded([&] {
     Queue& queue = checked<Queue>(queueHandle);
     Buffer& buffer = checkedOperand<Buffer>(queue, handle);
-    core::enqueueUnmap(queue, checkedRequest(queue, CL_COMMAND_UNMAP_MEM_OBJECT, waitCount, waits, event), buffer,
-                       pointer);
+    core::enqueueUnmap(queue, checkedRequest(queue, CL_COMMAND_UNMAP_MEM_OBJECT, waitCount, waits, event),
+                       buffer, pointer);
   });
 }
 
@@ -196,10 +206,13 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queueHandle, cl_uint count, c
     Queue& queue = checked<Queue>(queueHandle);
     require(count != 0 && handles != nullptr, CL_INVALID_VALUE, "the list of memory objects is empty");
     std::vector<core::Ref<core::Memory>> objects;
-    for (cl_mem handle : std::span(handles, count)) objects.emplace_back(checkedOperand<core::Memory>(queue, handle));
-    constexpr cl_mem_migration_flags known = CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
+    for (cl_mem handle : std::span(handles, count))
+      objects.emplace_back(checkedOperand<core::Memory>(queue, handle));
+    constexpr cl_mem_migration_flags known =
+        CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
     require((flags & ~known) == 0, CL_INVALID_VALUE, "flags has an unknown bit");
-    core::enqueueMigration(queue, checkedRequest(queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, waitCount, waits, event),
+    core::enqueueMigration(queue,
+                           checkedRequest(queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, waitCount, waits, event),
                            std::move(objects), flags);
   });
 }

@@ -24,14 +24,16 @@ Memory::Description describeSubBuffer(const Buffer& parent, cl_mem_flags flags, 
 Buffer::Buffer(Context& context, Description description, const void* content)
     : Memory(context, std::move(description)), replicas_(context.devices().size()) {
   // It starts on the first device that can hold it, so that a lack of memory shows at once.
-  const auto home = std::ranges::find_if(context.devices(),
-                                         [&](const Device* device) { return size() <= device->maxAllocationSize(); });
-  require(home != context.devices().end(), CL_INVALID_BUFFER_SIZE, "size exceeds CL_DEVICE_MAX_MEM_ALLOC_SIZE");
+  const auto home = std::ranges::find_if(
+      context.devices(), [&](const Device* device) { return size() <= device->maxAllocationSize(); });
+  require(home != context.devices().end(), CL_INVALID_BUFFER_SIZE,
+          "size exceeds CL_DEVICE_MAX_MEM_ALLOC_SIZE");
   vulkan::Device& device = (*home)->vulkan();
   Replica& replica = replicas_[home - context.devices().begin()];
   replica = {device.createBuffer(size()), content != nullptr};
   if (content) {
-    device.transfers().upload(content, *replica.storage, vulkan::Region::linear(0, 0, size()), HostUse::UntilReturn);
+    device.transfers().upload(content, *replica.storage, vulkan::Region::linear(0, 0, size()),
+                              HostUse::UntilReturn);
   }
 }
 
@@ -39,7 +41,8 @@ Buffer::Buffer(Buffer& parent, cl_mem_flags flags, size_t origin, size_t size)
     : Memory(parent.context(), describeSubBuffer(parent, flags, origin, size), &parent, origin) {}
 
 Buffer::~Buffer() {
-  // Commands do not keep a buffer alive, so only the callbacks could tell that it goes before they have finished.
+  // Commands do not keep a buffer alive, so only the callbacks could tell that it goes before they have
+  // finished.
   if (!hasDestructorCallbacks()) return;
   Buffer& whole = root();
   for (size_t i = 0; i < whole.replicas_.size(); ++i) {
@@ -71,7 +74,8 @@ vulkan::Buffer& Buffer::storageFor(Device& device, vulkan::Access access) {
   Buffer& whole = root();
   if (whole.replicas_.size() > 1 && (access.reads || access.writes)) {
     if (!replica.current) whole.refresh(device, replica);
-    for (Replica& other : whole.replicas_) other.current = &other == &replica || (other.current && !access.writes);
+    for (Replica& other : whole.replicas_)
+      other.current = &other == &replica || (other.current && !access.writes);
   }
   return *replica.storage;
 }
@@ -84,7 +88,8 @@ void Buffer::refresh(Device& device, Replica& replica) {
   const std::shared_ptr<std::byte> host = from.hostMemory().allocate(std::min(size(), migrationBytes));
   for (size_t offset = 0; offset < size(); offset += migrationBytes) {
     const size_t count = std::min(size() - offset, migrationBytes);
-    from.download(*source->storage, host.get(), vulkan::Region::linear(offset, 0, count), HostUse::UntilReturn);
+    from.download(*source->storage, host.get(), vulkan::Region::linear(offset, 0, count),
+                  HostUse::UntilReturn);
     to.upload(host.get(), *replica.storage, vulkan::Region::linear(0, offset, count), HostUse::UntilReturn);
   }
 }

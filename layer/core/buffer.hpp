@@ -60,7 +60,7 @@ class Buffer final : public Memory {
   void refresh(Device& device, Replica& replica);
 
   mutable std::mutex mutex_;
-  std::vector<Replica> replicas_;  ///< By device; empty in a sub-buffer.
+  std::vector<Replica> replicas_;      ///< By device; empty in a sub-buffer.
   std::shared_ptr<std::byte> shadow_;  ///< Host memory for the whole buffer, kept from mapping to mapping.
   std::vector<Mapping> mappings_;
 };

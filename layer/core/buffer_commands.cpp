@@ -46,8 +46,8 @@ void enqueueDownload(Queue& queue, const Request& request, Buffer& buffer, void*
 void enqueueUpload(Queue& queue, const Request& request, const void* host, Buffer& buffer, Region region,
                    std::shared_ptr<std::byte> owner) {
   region.destination.offset += buffer.origin();
-  queue.enqueue(request, [&device = queue.device(), buffer = Ref(buffer), host, region, blocking = request.blocking,
-                          owner = std::move(owner)] {
+  queue.enqueue(request, [&device = queue.device(), buffer = Ref(buffer), host, region,
+                          blocking = request.blocking, owner = std::move(owner)] {
     vulkan::Buffer& storage = storageToWrite(*buffer, device, region.extent.bytes());
     const HostUse use = blocking ? HostUse::UntilReturn : HostUse::UntilTicket;
     // Once the host's memory is free again, every later command finds the content in place.
@@ -83,11 +83,12 @@ void enqueueCopy(Queue& queue, const Request& request, Buffer& source, Buffer& d
   region.destination.offset += destination.origin();
   require(!source.overlaps(destination) || !region.overlapsItself(), CL_MEM_COPY_OVERLAP,
           "the source and the destination overlap");
-  queue.enqueue(request, [&device = queue.device(), source = Ref(source), destination = Ref(destination), region] {
-    vulkan::Buffer& from = source->storageFor(device, reading);
-    vulkan::Buffer& to = storageToWrite(*destination, device, region.extent.bytes());
-    return Recorded{transfersOf(device).copier().copy(from, to, region)};
-  });
+  queue.enqueue(request,
+                [&device = queue.device(), source = Ref(source), destination = Ref(destination), region] {
+                  vulkan::Buffer& from = source->storageFor(device, reading);
+                  vulkan::Buffer& to = storageToWrite(*destination, device, region.extent.bytes());
+                  return Recorded{transfersOf(device).copier().copy(from, to, region)};
+                });
 }
 
 void enqueueFill(Queue& queue, const Request& request, Buffer& buffer, size_t offset, size_t size,
@@ -109,7 +110,8 @@ void* enqueueMap(Queue& queue, const Request& request, Buffer& buffer, size_t of
     } else if (flags == CL_MAP_WRITE_INVALIDATE_REGION) {
       enqueueNothing(queue, request);
     } else {
-      enqueueDownload(queue, request, buffer, mapping.pointer, Region::linear(offset, 0, size), mapping.memory);
+      enqueueDownload(queue, request, buffer, mapping.pointer, Region::linear(offset, 0, size),
+                      mapping.memory);
     }
   } catch (...) {
     buffer.removeMapping(mapping.pointer);

@@ -1,7 +1,7 @@
 #pragma once
 
-// The commands that move a buffer's content. Their arguments have been checked, and offsets count from the start
-// of the buffer or sub-buffer that is named. An empty region makes a marker.
+// The commands that move a buffer's content. Their arguments have been checked, and offsets count from the
+// start of the buffer or sub-buffer that is named. An empty region makes a marker.
 
 #include "layer/core/buffer.hpp"
 #include "layer/core/queue.hpp"

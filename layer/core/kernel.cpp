@@ -8,8 +8,9 @@ namespace {
 using translator::ArgumentKind;
 
 bool haveSameArguments(const translator::KernelInfo& a, const translator::KernelInfo& b) {
-  return std::ranges::equal(a.arguments, b.arguments,
-                            [](const auto& x, const auto& y) { return x.kind == y.kind && x.size == y.size; });
+  return std::ranges::equal(a.arguments, b.arguments, [](const auto& x, const auto& y) {
+    return x.kind == y.kind && x.size == y.size;
+  });
 }
 
 }  // namespace
@@ -17,9 +18,11 @@ bool haveSameArguments(const translator::KernelInfo& a, const translator::Kernel
 Kernel::Kernel(Program& program, std::string_view name) : attachment_(program) {
   const std::vector<std::shared_ptr<Executable>> executables = program.executables();
   for (const std::shared_ptr<Executable>& executable : executables) {
-    if (const std::optional<size_t> index = executable->findKernel(name)) instances_.push_back({executable, *index});
+    if (const std::optional<size_t> index = executable->findKernel(name))
+      instances_.push_back({executable, *index});
   }
-  if (instances_.empty()) fail(CL_INVALID_KERNEL_NAME, "the program has no kernel named " + std::string(name));
+  if (instances_.empty())
+    fail(CL_INVALID_KERNEL_NAME, "the program has no kernel named " + std::string(name));
   const auto agrees = [&](const Instance& instance) { return haveSameArguments(instance.info(), info()); };
   require(instances_.size() == executables.size() && std::ranges::all_of(instances_, agrees),
           CL_INVALID_KERNEL_DEFINITION, "the kernel is not declared alike for every device");
@@ -56,7 +59,8 @@ void Kernel::setValue(size_t index, const void* value) {
 
 void Kernel::setBuffer(size_t index, Buffer* buffer) {
   Binding& binding = bindings_[index];
-  if (buffer && (buffer != binding.buffer || binding.lifetime.expired())) binding.lifetime = buffer->lifetime();
+  if (buffer && (buffer != binding.buffer || binding.lifetime.expired()))
+    binding.lifetime = buffer->lifetime();
   binding.buffer = buffer;
   binding.isSet = true;
 }

@@ -241,11 +241,11 @@ void launchKernel(Queue& queue, const Request& request, const Kernel& kernel, Ra
   if (!key.generalRange) {
     builder.add(wholeRange(range));
   } else {
-  DispatchCutter cutter(range, limits);
-  require(cutter.estimate() <= mostDispatches, CL_OUT_OF_RESOURCES,
-          "the range is too large: the device would need over a million dispatches for it");
-  for (Dispatch dispatch; cutter.next(dispatch);) builder.add(dispatch);
-}
+    DispatchCutter cutter(range, limits);
+    require(cutter.estimate() <= mostDispatches, CL_OUT_OF_RESOURCES,
+            "the range is too large: the device would need over a million dispatches for it");
+    for (Dispatch dispatch; cutter.next(dispatch);) builder.add(dispatch);
+  }
   queue.launch(request, builder.launch());
 }
 

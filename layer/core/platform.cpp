@@ -30,7 +30,8 @@ Platform::Platform() {
       devices_.push_back(new Device(all[index]));
     }
   }
-  std::ranges::sort(devices_, {}, [](const Device* device) { return std::pair(rank(device), &device->physical()); });
+  std::ranges::sort(devices_, {},
+                    [](const Device* device) { return std::pair(rank(device), &device->physical()); });
   if (!vulkan::instanceProblem().empty()) log(LogLevel::Warning, vulkan::instanceProblem());
 }
 

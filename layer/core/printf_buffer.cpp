@@ -30,9 +30,11 @@ void PrintfBuffer::operator()() const noexcept {
     const auto* bytes = reinterpret_cast<const uint8_t*>(buffer_->hostBytes());
     uint32_t requested = 0;
     std::memcpy(&requested, bytes, sizeof requested);
-    if (requested > printfCapacity) log(LogLevel::Warning, "a kernel printed more than the printf buffer holds");
-    const std::string text = formatPrintfRecords({bytes + printfHeaderBytes, std::min(requested, printfCapacity)},
-                                                 {shader_->reflection().printfCalls, executable_->data(), dataAddress_});
+    if (requested > printfCapacity)
+      log(LogLevel::Warning, "a kernel printed more than the printf buffer holds");
+    const std::string text =
+        formatPrintfRecords({bytes + printfHeaderBytes, std::min(requested, printfCapacity)},
+                            {shader_->reflection().printfCalls, executable_->data(), dataAddress_});
     std::fwrite(text.data(), 1, text.size(), stdout);
     std::fflush(stdout);
   } catch (const std::exception& error) {

@@ -14,7 +14,9 @@ using Platform = OpenClTest;
 
 TEST_F(Platform, NamesItselfAndFindsDevicesByType) {
   EXPECT_EQ(infoText(clGetPlatformInfo, platform, CL_PLATFORM_NAME), "Scoria");
-  const auto first = [&](cl_device_type type, cl_device_id* found) { return clGetDeviceIDs(platform, type, 1, found, nullptr); };
+  const auto first = [&](cl_device_type type, cl_device_id* found) {
+    return clGetDeviceIDs(platform, type, 1, found, nullptr);
+  };
   for (const cl_device_type type : {cl_device_type{CL_DEVICE_TYPE_DEFAULT}, ~cl_device_type{0},
                                     info<cl_device_type>(clGetDeviceInfo, device, CL_DEVICE_TYPE)}) {
     cl_device_id found = nullptr;
@@ -32,7 +34,8 @@ TEST_F(Platform, AnswersEveryDeviceQuery) {
   for (cl_device_info name = CL_DEVICE_TYPE; name <= CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED; ++name) {
     const bool reserved = name == 0x105E || name == 0x105F || (name >= 0x106A && name <= 0x106E);
     size_t size = 0;
-    if (!reserved) EXPECT_EQ(clGetDeviceInfo(device, name, 0, nullptr, &size), CL_SUCCESS) << std::hex << name;
+    if (!reserved)
+      EXPECT_EQ(clGetDeviceInfo(device, name, 0, nullptr, &size), CL_SUCCESS) << std::hex << name;
   }
   char small[2] = {'x', 'y'};
   EXPECT_EQ(clGetDeviceInfo(device, CL_DEVICE_VERSION, 1, small, nullptr), CL_INVALID_VALUE);
@@ -80,8 +83,10 @@ TEST_F(Platform, AContextIgnoresRepeatedDevicesAndOutlivesItsLastRelease) {
   cl_context made = create(clCreateContext, nullptr, 2, twice, nullptr, nullptr);
   EXPECT_EQ(info<cl_uint>(clGetContextInfo, made, CL_CONTEXT_NUM_DEVICES), 1U);
   std::string order;
-  clSetContextDestructorCallback(made, [](cl_context, void* text) { *static_cast<std::string*>(text) += "1"; }, &order);
-  clSetContextDestructorCallback(made, [](cl_context, void* text) { *static_cast<std::string*>(text) += "2"; }, &order);
+  clSetContextDestructorCallback(
+      made, [](cl_context, void* text) { *static_cast<std::string*>(text) += "1"; }, &order);
+  clSetContextDestructorCallback(
+      made, [](cl_context, void* text) { *static_cast<std::string*>(text) += "2"; }, &order);
   const char* source = "";
   Program program = create(clCreateProgramWithSource, made, 1, &source, nullptr);
   EXPECT_EQ(clReleaseContext(made), CL_SUCCESS);
@@ -93,7 +98,9 @@ TEST_F(Platform, AContextIgnoresRepeatedDevicesAndOutlivesItsLastRelease) {
 
 TEST_F(Platform, TellsTheContextsCallbackWhyACallFailed) {
   std::string heard;
-  const auto listen = [](const char* message, const void*, size_t, void* text) { *static_cast<std::string*>(text) = message; };
+  const auto listen = [](const char* message, const void*, size_t, void* text) {
+    *static_cast<std::string*>(text) = message;
+  };
   const Context made = create(clCreateContext, nullptr, 1, &device, listen, &heard);
   cl_int code = CL_SUCCESS;
   clCreateProgramWithIL(made, "abc", 3, &code);
