@@ -12,6 +12,9 @@ using Recorded = Queue::Recorded;
 using vulkan::reading;
 using vulkan::writing;
 
+/// A blocking write beyond this is waited for, or applications would time it as part of their next command.
+constexpr size_t briefWriteBytes = 256 << 10;
+
 vulkan::Transfers& transfersOf(Device& device) { return device.vulkan().transfers(); }
 
 /// The storage of a buffer of which `bytes` are about to be overwritten.
@@ -51,7 +54,7 @@ void enqueueUpload(Queue& queue, const Request& request, const void* host, Buffe
     vulkan::Buffer& storage = storageToWrite(*buffer, device, region.extent.bytes());
     const HostUse use = blocking ? HostUse::UntilReturn : HostUse::UntilTicket;
     // Once the host's memory is free again, every later command finds the content in place.
-    return Recorded{transfersOf(device).upload(host, storage, region, use), blocking};
+    return Recorded{transfersOf(device).upload(host, storage, region, use), blocking && region.extent.bytes() <= briefWriteBytes};
   });
 }
 

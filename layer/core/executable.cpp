@@ -53,7 +53,7 @@ const vulkan::Pipeline& KernelShader::pipeline(std::span<const uint32_t> constan
     log(LogLevel::Debug, "creating a pipeline for " + std::string(name_));
     const vulkan::PipelineSource source{.spirv = shader_.spirv,
                                         .constants = constants,
-                                        .fixedSubgroupSize = shader_.reflection.usesSubgroups};
+                                        .fixedSubgroupSize = shader_.reflection.usesSubgroups, .name = name_};
     return Specialized{{constants.begin(), constants.end()},
                        std::make_shared<vulkan::Pipeline>(device_.vulkan(), source)};
   };

@@ -25,7 +25,7 @@ struct Worker::State {
       std::function<void()> task = std::move(tasks.front());
       tasks.pop_front();
       lock.unlock();
-      task();
+      vulkan::runLogged(task);
       task = nullptr;
       lock.lock();
       busy = !tasks.empty();

@@ -6,7 +6,7 @@
 namespace scoria::core {
 
 /// Runs tasks in order, on a thread that exists only while there have lately been any. A task may destroy its
-/// worker, and must not throw.
+/// worker.
 class Worker {
  public:
   Worker();

@@ -50,7 +50,7 @@ BufferPool::BufferPool(Device& device) : device_(device), budget_(budgetFor(devi
   const VmaAllocatorCreateInfo info{.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT,
                                     .physicalDevice = device.physical().handle,
                                     .device = device.handle(),
-                                    .preferredLargeHeapBlockSize = 128 * mebibyte,
+                                    .preferredLargeHeapBlockSize = 64 * mebibyte,
                                     .pVulkanFunctions = &functions,
                                     .instance = instance(),
                                     .vulkanApiVersion = VK_API_VERSION_1_2};

@@ -163,8 +163,10 @@ struct Instance {
     const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                         .pEngineName = "Scoria",
                                         .apiVersion = VK_API_VERSION_1_2};
+    // The loader itself provides it.
+    const char* const naming = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
     const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                    .pApplicationInfo = &application};
+                                    .pApplicationInfo = &application, .enabledExtensionCount = 1, .ppEnabledExtensionNames = &naming};
     const VkResult created = vkCreateInstance(&info, nullptr, &handle);
     require(created != VK_ERROR_INCOMPATIBLE_DRIVER, CL_DEVICE_NOT_FOUND, "no Vulkan driver is installed");
     check(created, "vkCreateInstance");

@@ -100,6 +100,15 @@ Pipeline::Pipeline(Device& device, const PipelineSource& source) : device_(devic
   check(device.calls().vkCreateComputePipelines(device.handle(), code.handle(), 1, &info, nullptr, &handle_),
         "vkCreateComputePipelines");
   code.store();
+
+  if (!source.name.empty()) {
+    const std::string text(source.name);
+    const VkDebugUtilsObjectNameInfoEXT name{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+                                             .objectType = VK_OBJECT_TYPE_PIPELINE,
+                                             .objectHandle = reinterpret_cast<uint64_t>(handle_),
+                                             .pObjectName = text.c_str()};
+    vkSetDebugUtilsObjectNameEXT(device.handle(), &name);
+  }
 }
 
 Pipeline::~Pipeline() {

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <string_view>
 
 namespace scoria::vulkan {
 
@@ -15,6 +16,7 @@ struct PipelineSource {
   std::span<const uint32_t> spirv;      ///< With an entry point named "main".
   std::span<const uint32_t> constants;  ///< Specialisation constants, by id; 0 to 2 are the group size.
   bool fixedSubgroupSize = false;       ///< Whether sub-groups must be of exactly Target::subgroupSize.
+  std::string_view name;  ///< What Vulkan debuggers and profilers call it.
 };
 
 /// A compute pipeline; make it with std::make_shared, on any thread. What the Vulkan driver compiles is kept

@@ -43,9 +43,7 @@ void Recorder::prepare(Stage stage, const Footprint& footprint) {
 void Recorder::account(uint32_t commands, uint64_t work) {
   stream_.commandCount_ += commands;
   stream_.work_ += work;
-  if (stream_.commandCount_ >= stream_.commandLimit_ || stream_.work_ >= mostWork) {
-    stream_.due_.store(true, std::memory_order_relaxed);
-  }
+  if (stream_.commandCount_ >= stream_.commandLimit_ || stream_.work_ >= mostWork) stream_.markFull();
 }
 
 VkCommandBuffer Recorder::transfer(std::span<const Use> uses, uint64_t bytes) {
@@ -125,7 +123,7 @@ void Recorder::serialize() {
 void Recorder::timestamp(std::shared_ptr<uint64_t> destination) {
   if (!batch().hasRoomForTimestamp()) nextBatch();
   batch().timestamp(std::move(destination));
-  if (!batch().hasRoomForTimestamp()) stream_.due_.store(true, std::memory_order_relaxed);
+  if (!batch().hasRoomForTimestamp()) stream_.markFull();
 }
 
 }  // namespace scoria::vulkan

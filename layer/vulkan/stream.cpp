@@ -67,6 +67,7 @@ void Stream::open() {
   } else if (commandCount_ >= commandLimit_) {
     commandLimit_ = std::min(2 * commandLimit_, longestBatch);
   }
+  full_ = false;
   commandCount_ = 0;
   work_ = 0;
   boundPipeline_ = VK_NULL_HANDLE;
@@ -89,6 +90,11 @@ void Stream::submit() {
   }
 }
 
+void Stream::markFull() {
+  full_ = true;
+  due_.store(true, std::memory_order_relaxed);
+}
+
 void Stream::lose(const std::string& reason) {
   if (lost_.exchange(true)) return;
   log(LogLevel::Error, "the device is lost: " + reason);
@@ -108,9 +114,12 @@ void Stream::poll(Ticket ticket) {
 }
 
 void Stream::catchUp() {
+  Lock lock(mutex_);
+  if (full_) submit();
   due_.store(false, std::memory_order_relaxed);
-  const Ticket ticket = last();
-  poll(ticket);
+  const Ticket ticket = submitted_;
+  lock.unlock();
+  retire(finished());
   if (ticket > mostBatchesInFlight) tryWait(ticket - mostBatchesInFlight);
 }
 
@@ -212,7 +221,7 @@ void Stream::callWatchers() {
     if (watchers_.empty() || !(lost() || hasRetired(watchers_.begin()->first))) return;
     const auto watcher = watchers_.extract(watchers_.begin());
     lock.unlock();
-    watcher.mapped()();
+    runLogged(watcher.mapped());
   }
 }
 

@@ -75,6 +75,7 @@ class Stream {
   // These need `mutex_`.
   void prepareNext();
   void open();
+  void markFull();
   void submit();
   void lose(const std::string& reason);
 
@@ -112,6 +113,7 @@ class Stream {
   uint32_t commandCount_ = 0;  ///< Of the open batch, as is `work_`.
   uint32_t commandLimit_ = 0;
   uint64_t work_ = 0;
+  bool full_ = false;
   ScratchBlock hostScratch_;
   ScratchBlock sharedScratch_;
 

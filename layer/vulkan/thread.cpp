@@ -9,6 +9,8 @@
 #include <mutex>
 #include <utility>
 
+#include "layer/base/log.hpp"
+
 namespace scoria::vulkan {
 namespace {
 
@@ -84,11 +86,19 @@ class Crew {
 
 }  // namespace
 
+void runLogged(const std::function<void()>& body) {
+  try {
+    body();
+  } catch (const std::exception& error) {
+    log(LogLevel::Error, error.what());
+  }
+}
+
 std::thread startThread(const char* name, std::function<void()> body) {
   const SignalBlock block;
   return std::thread([name, body = std::move(body)] {
     pthread_setname_np(pthread_self(), name);
-    body();
+    runLogged(body);
   });
 }
 

@@ -5,6 +5,9 @@
 
 namespace scoria::vulkan {
 
+/// For work with no caller to tell: a failure goes to the log, and does not end the process.
+void runLogged(const std::function<void()>& body);
+
 /// Starts a thread of the driver's own: named, and deaf to the signals that are meant for the application.
 std::thread startThread(const char* name, std::function<void()> body);
 

@@ -179,6 +179,45 @@ TEST_F(Queues, ThreadsShareAQueueAndHaveTheirOwn) {
   }
 }
 
+TEST_F(Queues, BatchesStayLongAfterTheHostWasFarAhead) {
+  static std::atomic<int> submissions;
+  static std::atomic<uint64_t> mostFinished;
+  static VolkDeviceTable real;
+  VolkDeviceTable& vk = vulkanCalls(device);
+  const Buffer memory = buffer(4);
+  finish();
+  real = vk;
+  // A slow device: it seems to finish a batch only when this thread sleeps for that one.
+  static const std::thread::id host = std::this_thread::get_id();
+  vk.vkQueueSubmit = [](VkQueue target, uint32_t count, const VkSubmitInfo* batches, VkFence fence) {
+    submissions += std::this_thread::get_id() == host;
+    return real.vkQueueSubmit(target, count, batches, fence);
+  };
+  vk.vkGetSemaphoreCounterValue = [](VkDevice, VkSemaphore, uint64_t* value) {
+    *value = mostFinished;
+    return VK_SUCCESS;
+  };
+  vk.vkWaitSemaphores = [](VkDevice owner, const VkSemaphoreWaitInfo* wait, uint64_t timeout) {
+    if (std::this_thread::get_id() != host) {
+      std::this_thread::sleep_for(std::chrono::nanoseconds(timeout));
+      return VK_TIMEOUT;
+    }
+    const VkResult result = real.vkWaitSemaphores(owner, wait, timeout);
+    if (result == VK_SUCCESS) mostFinished = *wait->pValues;
+    return result;
+  };
+  for (int i = 0; i < 100; ++i) {
+    fill(queue, memory, i);
+    clFlush(queue);
+  }
+  submissions = 0;
+  for (int i = 0; i < 1000; ++i) fill(queue, memory, i);
+  EXPECT_LT(submissions, 100);
+  EXPECT_GT(mostFinished, 0) << "nothing held the host back";
+  vk = real;
+  finish();
+}
+
 TEST_F(Queues, IdleQueueWakesNoThread) {
   const auto wakings = [] {
     rusage usage;
