@@ -52,12 +52,19 @@ Value* fastNormalize(Emitter& e, Value* vector) {
                   times(e, vector, reciprocalSquareRoot(e, sum)));
 }
 
-/// Beside an infinite lane, which counts as 1, the finite ones count as 0.
 Value* normalizeIllScaled(Emitter& e, Value* vector, Value* sum) {
-  Value* scaled = times(e, vector, rescue(e, sum, false));
+  Value* factor = rescue(e, sum, false);
+  Value* scaledSum = sumOfSquares(e, times(e, vector, factor));
+  // Scaling up comes first and scaling down last, so that no small lane underflows on the way.
+  Value* one = e.like(sum, 1);
+  Value* direction = times(e, vector, e.glsl(GLSLstd450NMax, {factor, one}));
+  direction = times(e, direction, reciprocalSquareRoot(e, scaledSum));
+  direction = times(e, direction, e.glsl(GLSLstd450NMin, {factor, one}));
+  // Beside an infinite lane, which counts as 1, the finite ones count as 0.
   Value* unit = e.invoke(cl::Copysign, {e.like(vector, 1), vector});
-  Value* limit = e.select(e.isInfinite(vector), unit, e.scale(vector, 0));
-  return fastNormalize(e, e.select(e.isInfinite(sumOfSquares(e, scaled)), limit, scaled));
+  Value* limit = fastNormalize(e, e.select(e.isInfinite(vector), unit, e.scale(vector, 0)));
+  return e.select(e.bitOr(e.isInfinite(scaledSum), e.compareWith(Op::FOrdEqual, scaledSum, 0)), limit,
+                  direction);
 }
 
 Value* normalize(Emitter& e, Value* vector) {
