@@ -120,6 +120,13 @@ TEST(Compiler, LogNamesTheCause) {
   EXPECT_THAT(failureLog(noDoubles), HasSubstr("cl_khr_fp64"));
 }
 
+TEST(Compiler, ExtensionsApplyToEveryLanguageVersion) {
+  for (const char* version : {"CL1.1", "CL1.2", "CL2.0", "CL3.0"}) {
+    const std::string options = "-Werror -DVALUE=bit_reverse(cl_khr_extended_bit_ops<<30) -cl-std=";
+    EXPECT_THAT(assembly(request(storesValue, options + version)), HasSubstr("%uint_2 ")) << version;
+  }
+}
+
 TEST(Compiler, WarningsFollowTheOptions) {
   const std::string source = "kernel void k(global int* p) { global float* q = p; *q = 1; }";
   const Result warned = compile(request(source));

@@ -29,6 +29,10 @@ std::vector<std::string> commandLine(const frontend::Request& request) {
       // Kernels pun types, spin on other work-items' stores, and pass on variables that they have not set.
       "-relaxed-aliasing", "-fno-finite-loops", "-no-enable-noundef-analysis"};
   // clang-format on
+  // clang withholds the newer extensions from OpenCL C 1.x, though they apply to it.
+  for (const frontend::LanguageItem& item : frontend::languageExtensions(request.target)) {
+    words.push_back("-D" + std::string(item.name));
+  }
   if (!frontend::languageHas(request.target, "__opencl_c_images")) words.emplace_back("-U__IMAGE_SUPPORT__");
   if (!llvm::is_contained(request.arguments, "-Werror")) {
     // Other OpenCL compilers accept these, so programs have them.
