@@ -47,7 +47,8 @@ std::vector<Row> selectRows(Effort effort, const std::string& only) {
 
 void record(Effort effort, const std::vector<Row>& rows) {
   Bench bench(effort);
-  std::printf("%s, %s, driver %s\n", infoText(clGetPlatformInfo, bench.platform, CL_PLATFORM_NAME).c_str(),
+  std::printf("platform\t%s, %s, driver %s\n",
+              infoText(clGetPlatformInfo, bench.platform, CL_PLATFORM_NAME).c_str(),
               infoText(clGetDeviceInfo, bench.device, CL_DEVICE_NAME).c_str(),
               infoText(clGetDeviceInfo, bench.device, CL_DRIVER_VERSION).c_str());
   for (const Row& row : rows) {

@@ -77,8 +77,8 @@ bool Digest::agreesWith(const Digest& other) const {
 std::string RowResult::text() const {
   std::ostringstream line;
   line.precision(17);
-  line << name << '\t' << failure.substr(0, failure.find('\n')) << '\t' << measurement.seconds << ' '
-       << measurement.bytes << ' ' << measurement.digest.tolerance;
+  line << "row\t" << name << '\t' << failure.substr(0, failure.find('\n')) << '\t' << measurement.seconds
+       << ' ' << measurement.bytes << ' ' << measurement.digest.tolerance;
   for (const double value : measurement.digest.values) line << ' ' << value;
   return line.str();
 }
@@ -86,15 +86,19 @@ std::string RowResult::text() const {
 Results Results::parse(const std::string& text) {
   Results results;
   std::istringstream lines(text);
-  std::getline(lines, results.platform);
   for (std::string line; std::getline(lines, line);) {
-    RowResult& row = results.rows.emplace_back();
     std::istringstream fields(line);
+    std::string tag;
+    std::getline(fields, tag, '\t');
+    if (tag == "platform") std::getline(fields, results.platform);
+    if (tag != "row") continue;
+    RowResult& row = results.rows.emplace_back();
     std::getline(fields, row.name, '\t');
     std::getline(fields, row.failure, '\t');
     fields >> row.measurement.seconds >> row.measurement.bytes >> row.measurement.digest.tolerance;
     for (std::string word; fields >> word;) row.measurement.digest.values.push_back(std::stod(word));
   }
+  if (results.platform.empty()) throw std::runtime_error("there are no figures for one of the platforms");
   return results;
 }
 

@@ -42,7 +42,7 @@ struct Results {
   std::string platform;
   std::vector<RowResult> rows;
 
-  /// The platform's line, then a line for each row.
+  /// Reads the lines tagged "platform" and "row". Any other is something that a driver printed.
   static Results parse(const std::string& text);
 };
 
