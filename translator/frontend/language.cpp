@@ -22,6 +22,7 @@ constexpr Row extensions[] = {
     {"cl_khr_local_int32_extended_atomics"},
     {"cl_khr_int64_base_atomics", Feature::Int64Atomics},
     {"cl_khr_int64_extended_atomics", Feature::Int64Atomics},
+    {"cl_khr_expect_assume"},
     {"cl_khr_extended_bit_ops"},
     {"cl_khr_fp16", Feature::Float16},
     {"cl_khr_fp64", Feature::Float64},
