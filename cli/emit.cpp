@@ -19,6 +19,19 @@ std::string disassemble(const std::vector<uint32_t>& spirv) {
   return text;
 }
 
+/// SPIRV-Cross uses the group size's specialisation constants in GLSL without declaring them.
+void defineGroupSize(spvc_compiler compiler) {
+  spvc_specialization_constant axes[3]{};
+  spvc_compiler_get_work_group_size_specialization_constants(compiler, &axes[0], &axes[1], &axes[2]);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (axes[axis].id == 0) continue;
+    const std::string name = fmt::format("GROUP_SIZE_{}", "XYZ"[axis]);
+    spvc_compiler_set_name(compiler, axes[axis].id, name.c_str());
+    spvc_compiler_add_header_line(compiler,
+                                  fmt::format("#define {} gl_WorkGroupSize.{}", name, "xyz"[axis]).c_str());
+  }
+}
+
 using CrossOptions = std::initializer_list<std::pair<spvc_compiler_option, unsigned>>;
 
 std::string crossCompile(const std::vector<uint32_t>& spirv, std::string_view language, spvc_backend backend,
@@ -41,6 +54,7 @@ std::string crossCompile(const std::vector<uint32_t>& spirv, std::string_view la
   check(spvc_compiler_create_compiler_options(compiler, &options));
   for (const auto& [option, value] : settings) check(spvc_compiler_options_set_uint(options, option, value));
   check(spvc_compiler_install_compiler_options(compiler, options));
+  if (backend == SPVC_BACKEND_GLSL) defineGroupSize(compiler);
   check(spvc_compiler_compile(compiler, &text));
   return text;
 }

@@ -22,8 +22,8 @@ std::string mebibytes(uint64_t bytes) {
 bool canBeEmulated(translator::Feature feature) {
   using enum translator::Feature;
   constexpr translator::Feature emulated[] = {
-      Storage8,    Storage16,        ScalarLayout, ExplicitLocalLayout,
-      MemoryModel, Float32AtomicAdd, FusedFma32,   FusedFma64};
+      Storage8,   Storage16,  ScalarLayout,  ExplicitLocalLayout, MemoryModel,    Float32AtomicAdd,
+      FusedFma32, FusedFma64, ExactDivide32, ExactDivide64,       AccurateRoots32};
   return std::ranges::count(emulated, feature) != 0;
 }
 

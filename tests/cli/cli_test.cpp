@@ -168,7 +168,8 @@ TEST_F(Cli, TranslatesToAValidShaderWithItsReflection) {
 }
 
 TEST_F(Cli, EmitsGlslThatCompilesAndMsl) {
-  succeeds({tool, "translate", file("a.cl", scale), "-o", folder / "a.comp"});
+  succeeds({tool, "translate", file("a.cl", "kernel void k(global uint* p) { *p = get_local_size(0); }"),
+            "-o", folder / "a.comp"});
   succeeds({"glslangValidator", "--target-env", "vulkan1.2", folder / "a.comp", "-o", folder / "a.spv"});
   EXPECT_THAT(translate(scale, {"--emit", "msl"}), HasSubstr("kernel void main0("));
   refuses({file("double.cl", "kernel void k(global double* p) { *p *= 3; }"), "--emit", "msl"},
