@@ -43,6 +43,13 @@ void SsaBuilder::startVariable(Type type) {
   sites_.clear();
   areJoinsPlaced_ = false;
   type_ = type;
+  scope_ = 0;
+}
+
+void SsaBuilder::startVariable(const Block* scope, Value* initial) {
+  startVariable(initial->type());
+  scope_ = dominators_.indexOf(scope);
+  define(scope, initial);
 }
 
 SsaBuilder::Node& SsaBuilder::site(uint32_t block) {
@@ -64,7 +71,9 @@ void SsaBuilder::placeJoins() {
   if (areJoinsPlaced_) return;
   areJoinsPlaced_ = true;
   for (size_t i = 0; i < sites_.size(); ++i) {
-    for (uint32_t join : nodes_[sites_[i]].frontier) site(join).isJoin = true;
+    for (uint32_t join : nodes_[sites_[i]].frontier) {
+      if (dominates(scope_, join)) site(join).isJoin = true;
+    }
   }
   std::sort(sites_.begin(), sites_.end(),
             [&](uint32_t a, uint32_t b) { return nodes_[a].firstNumber < nodes_[b].firstNumber; });

@@ -17,6 +17,8 @@ class SsaBuilder {
 
   /// Forgets the last variable. The new one is undefined on entry to the function.
   void startVariable(ir::Type type);
+  /// The same for one that is only asked about where `scope` dominates, and is `initial` at its end.
+  void startVariable(const ir::Block* scope, ir::Value* initial);
   /// The variable's value at the end of `block`; the last word counts. All come before the first question.
   void define(const ir::Block* block, ir::Value* value);
   ir::Value* atStart(const ir::Block* block);
@@ -51,6 +53,7 @@ class SsaBuilder {
   ir::Dominators dominators_;
   std::vector<Node> nodes_;
   ir::Type type_;
+  uint32_t scope_ = 0;
   std::vector<uint32_t> sites_;  ///< Blocks that define the variable or may need a phi for it.
   bool areJoinsPlaced_ = false;
   std::vector<uint32_t> emptyPhis_;

@@ -28,6 +28,7 @@ class Arranger {
         function_(*nest.vertices[0].block->function()),
         jumpTargets_(regions.size()),
         arrivals_(regions.size()),
+        firstArrivals_(regions.size()),
         isPlaced_(regions.size()) {}
 
   Layout run() {
@@ -56,7 +57,8 @@ class Arranger {
   size_t edgesInto(uint32_t node) const { return regions_[node].predecessors.size(); }
   bool canNest(uint32_t node, const Sequence& in) const {
     const Regions::Node& it = regions_[node];
-    return !it.isJumpTarget && it.predecessors.size() == 1 && it.predecessors[0] == it.parent && in.depth < deepestSelection;
+    return !it.isJumpTarget && it.predecessors.size() == 1 && it.predecessors[0] == it.parent &&
+           in.depth < deepestSelection;
   }
 
   static void goTo(Block* target, Sequence& in) {
@@ -65,7 +67,8 @@ class Arranger {
   }
 
   void defer(uint32_t node, Sequence& in) {
-    ++arrivals_[node];
+    lastDeferred_ = node;
+    if (arrivals_[node]++ == 0) firstArrivals_[node] = function_.blocks().back()->id();
     ++in.pending;
   }
 
@@ -79,14 +82,24 @@ class Arranger {
     layout_.guards.push_back({node, b.branchIf(b.undefined(boolean), whenTaken, otherwise)});
   }
 
-  /// The first block of an arm that holds the node and all that it dominates.
-  Block* arm(uint32_t node, Block* merge, Sequence& outer) {
-    Block* first = function_.addBlock();
+  /// The node and all that it dominates, one level down.
+  Sequence nested(uint32_t node, Block* first, const Sequence& outer) {
     Sequence inner{first, outer.depth + 1};
     place(node, inner);
     finish(inner);
+    return inner;
+  }
+
+  static void leave(Sequence& inner, Block* merge, Sequence& outer) {
     goTo(merge, inner);
     outer.pending += inner.pending;
+  }
+
+  /// Returns the first block of the arm.
+  Block* arm(uint32_t node, Block* merge, Sequence& outer) {
+    Block* first = function_.addBlock();
+    Sequence inner = nested(node, first, outer);
+    leave(inner, merge, outer);
     return first;
   }
 
@@ -171,10 +184,9 @@ class Arranger {
       Sequence end{nullptr, in.depth};
       placeBlock(latch, end);
     }
-    Sequence body{function_.addBlock(), in.depth + 1};
-    Builder(header).branch(body.tail);
-    place(regions_.nodeOf(loop, Kind::Start), body);
-    finish(body);
+    Block* body = function_.addBlock();
+    Builder(header).branch(body);
+    nested(regions_.nodeOf(loop, Kind::Start), body, in);
     resumeAt(header->merge, !regions_[node].successors.empty(), in);
     dispatch(node, in);
   }
@@ -191,7 +203,7 @@ class Arranger {
     if (regions_[node].successors.size() == 1 || former.literals.size() > mostSwitchCases) {
       dispatch(node, in);
     } else if (former.op == Op::Switch) {
-      placeSwitch(vertex, former, in);
+      placeSwitch(node, former, in);
     } else {
       placeConditional(former.operand(0),
                        {regions_.firstStop(vertex.out[0]), regions_.firstStop(vertex.out[1])}, in);
@@ -231,29 +243,56 @@ class Arranger {
     Builder(block).branchIf(condition, whenTrue, targetOf(sides[1]));
   }
 
-  /// A case that another falls into comes behind the switch, like any block where paths meet.
-  void placeSwitch(const LoopNest::Vertex& vertex, const Instruction& former, Sequence& in) {
+  /// Whether all the paths that leave a case, and no others but the switch's own, go on to another.
+  bool fallsThrough(const Block* first, const Sequence& from, uint32_t switchNode) const {
+    if (from.pending == 0) return false;
+    const Regions::Node& next = regions_[lastDeferred_];
+    const std::vector<uint32_t>& cases = regions_[switchNode].successors;
+    // The last place where the cases meet is the end of the switch, not a part of it.
+    return !isPlaced_[lastDeferred_] && std::ranges::binary_search(cases, lastDeferred_) &&
+           !next.isConvergent && next.predecessors.size() == from.pending + 1 &&
+           arrivals_[lastDeferred_] == from.pending && firstArrivals_[lastDeferred_] >= first->id() &&
+           regions_[switchNode].children.back() != lastDeferred_;
+  }
+
+  /// A case that cannot be nested comes behind the switch, like any block where paths meet.
+  void placeSwitch(uint32_t node, const Instruction& former, Sequence& in) {
+    const LoopNest::Vertex& vertex = nest_.vertices[node];
     Block* merge = vertex.block->merge = function_.addBlock();
-    std::unordered_map<uint32_t, Block*> byStop;
+    std::unordered_map<uint32_t, Block*> caseOf;
+    for (uint32_t stop : regions_[node].successors) {
+      if (isJump(stop)) Builder(caseOf[stop] = function_.addBlock()).branch(jumpTargets_[stop]);
+      if (!canNest(stop, in)) continue;
+      Block* first = caseOf[stop] = function_.addBlock();
+      Sequence body = nested(stop, first, in);
+      while (fallsThrough(first, body, node)) {
+        first = caseOf[lastDeferred_] = function_.addBlock();
+        goTo(first, body);
+        body = nested(lastDeferred_, first, in);
+      }
+      leave(body, merge, in);
+    }
+    for (uint32_t stop : regions_[node].successors) {
+      if (caseOf.try_emplace(stop, merge).second) defer(stop, in);
+    }
+
     std::unordered_map<const Value*, Block*> byFormerTarget;
     for (uint32_t edge : vertex.out) {
-      const uint32_t stop = regions_.firstStop(edge);
-      if (!byStop.contains(stop)) {
-        Block* target = merge;
-        if (isJump(stop)) {
-          Builder(target = function_.addBlock()).branch(jumpTargets_[stop]);
-        } else if (canNest(stop, in)) {
-          target = arm(stop, merge, in);
-        } else {
-          defer(stop, in);
-        }
-        byStop[stop] = target;
-      }
-      byFormerTarget[nest_.vertices[nest_.edges[edge].to].block] = byStop[stop];
+      byFormerTarget[nest_.vertices[nest_.edges[edge].to].block] = caseOf[regions_.firstStop(edge)];
     }
-    Instruction* branch = Builder(vertex.block).emitLike(former, voidType, {former.operand(0)});
-    for (size_t i = 1; i < former.operands().size(); ++i)
-      branch->addOperand(byFormerTarget[former.operand(i)]);
+    std::vector<std::pair<Block*, uint64_t>> cases;
+    for (size_t i = 0; i < former.literals.size(); ++i)
+      cases.emplace_back(byFormerTarget[former.operand(i + 2)], former.literals[i]);
+    // A case must be listed just before the one that it falls into, which was the next to be made.
+    std::ranges::sort(cases, {},
+                      [](const auto& entry) { return std::pair(entry.first->id(), entry.second); });
+    Instruction* branch =
+        Builder(vertex.block)
+            .emit(Op::Switch, voidType, {former.operand(0), byFormerTarget[former.operand(1)]});
+    for (const auto& [target, bits] : cases) {
+      branch->addOperand(target);
+      branch->literals.push_back(bits);
+    }
     resumeAt(merge, !merge->uses().empty(), in);
   }
 
@@ -261,7 +300,9 @@ class Arranger {
   const Regions& regions_;
   Function& function_;
   std::vector<Block*> jumpTargets_;
-  std::vector<uint32_t> arrivals_;  ///< Edges into each node that have been deferred.
+  std::vector<uint32_t> arrivals_;       ///< Edges into each node that have been deferred.
+  std::vector<uint32_t> firstArrivals_;  ///< The id of the newest block when the first of them was.
+  uint32_t lastDeferred_ = none;
   std::vector<bool> isPlaced_;
   Layout layout_;
 };

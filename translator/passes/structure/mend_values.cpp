@@ -46,14 +46,13 @@ class Mender {
   /// block above them all, or in the header of a writer's loop; resetting it there keeps loops from carrying
   /// it.
   void startVariable(Value* initial, const std::vector<Block*>& writers, const std::vector<Block*>& readers) {
-    ssa_.startVariable(initial->type());
     const Block* above = writers.front();
     for (const std::vector<Block*>* blocks : {&writers, &readers}) {
       for (const Block* block : *blocks) {
         while (!dominators_.dominates(above, block)) above = dominators_.parent(above);
       }
     }
-    ssa_.define(nearestOwn_[dominators_.indexOf(above)], initial);
+    ssa_.startVariable(nearestOwn_[dominators_.indexOf(above)], initial);
     for (const Block* writer : writers) {
       for (uint32_t loop = nest_.vertices[vertices_.at(writer)].loop; loop != LoopNest::wholeFunction;
            loop = nest_.loops[loop].parent) {

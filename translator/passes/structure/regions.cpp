@@ -18,6 +18,11 @@ Regions::Regions(const LoopNest& nest)
       positions_(nodes_.size()),
       counts_(nodes_.size()) {
   nodes_[nodeOf(LoopNest::wholeFunction, Kind::Start)].successors.push_back(0);
+  for (uint32_t block = 0; block < blockCount_; ++block)
+    nodes_[block].isConvergent = nest.vertices[block].isConvergent;
+  for (uint32_t loop = 0; loop < nest.loops.size(); ++loop) {
+    nodes_[nodeOf(loop, Kind::Loop)].isConvergent = nest.loops[loop].isConvergent;
+  }
   for (uint32_t edge = 0; edge < nest.edges.size(); ++edge) route(nest, edge);
   for (uint32_t node = 0; node < nodes_.size(); ++node) {
     std::vector<uint32_t>& successors = nodes_[node].successors;
@@ -133,11 +138,12 @@ void Regions::measureSubtrees(const std::vector<uint32_t>& order) {
     it.isClosed = counts_[order[i]] == 0;
     counts_[it.parent] += counts_[order[i]] - std::ssize(it.predecessors);
     nodes_[it.parent].subtreeSize += it.subtreeSize;
+    nodes_[it.parent].isConvergent |= it.isConvergent;
   }
 }
 
-// In `if (a && b) x; else y;` two paths meet at y, so it comes behind the test of a. Putting x there too makes
-// the two the arms of one selection.
+// In `if (a && b) x; else y;` two paths meet at y, so it comes behind the test of a. Putting x there too
+// makes the two the arms of one selection.
 bool Regions::pairOutcomes(const std::vector<uint32_t>& order) {
   bool changed = false;
   for (uint32_t join : order) {

@@ -28,6 +28,7 @@ class Regions {
     std::vector<uint32_t> children;  ///< In an order in which they can run.
     uint32_t subtreeSize = 1;
     uint32_t subtreeRepeats = 0;  ///< Edges from the subtree to the end of the iteration.
+    bool isConvergent = false;    ///< Something in the subtree is.
     bool isClosed = false;        ///< Only jumps and returns leave the subtree.
   };
 

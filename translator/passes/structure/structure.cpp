@@ -46,7 +46,11 @@ void copyBareReturns(Function& function) {
 /// Joins each block to its only predecessor, unless the structure needs them apart.
 void joinStraightLines(Function& function) {
   std::unordered_set<const Block*> named;
-  for (const Block* block : function.blocks()) named.insert({block->merge, block->continueTarget});
+  for (const Block* block : function.blocks()) {
+    named.insert({block->merge, block->continueTarget});
+    if (block->terminator() == nullptr || block->terminator()->op != Op::Switch) continue;
+    for (const Block* target : block->successors()) named.insert(target);
+  }
   for (Block* block : reversePostOrder(function)) {
     while (block->terminator() != nullptr && block->terminator()->op == Op::Branch &&
            block->merge == nullptr) {
