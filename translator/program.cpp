@@ -3,6 +3,7 @@
 #include "translator/ir/builder.hpp"
 #include "translator/ir/cloner.hpp"
 #include "translator/pipeline.hpp"
+#include "translator/reader/imported_built_ins.hpp"
 #include "translator/reader/kernel_check.hpp"
 #include "translator/reader/program_data.hpp"
 #include "translator/reader/reader.hpp"
@@ -48,6 +49,7 @@ Program::Program(std::span<const Input> modules, const Options& options, const T
   }
   state.entryPoints = distinctEntryPoints(std::move(facts.entryPoints));
   resolveImports(state.module);
+  reader::defineImportedBuiltIns(state.module);
   reader::copyByValueArguments(facts);
 
   reader::KernelChecker checker(facts, target);

@@ -16,7 +16,7 @@ using translator::Feature;
 
 namespace {
 
-constexpr uint32_t newestSpirvMinor = 4;
+constexpr uint32_t newestSpirvMinor = 6;
 constexpr uint32_t fullProfileLocalMemory = 32 << 10;
 constexpr cl_device_fp_config basicFloat = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
 /// The least that conformance allows for doubles. The directed roundings are those of conversions.

@@ -7,9 +7,15 @@ namespace scoria::api {
 namespace {
 
 constexpr frontend::LanguageItem hostExtensions[] = {
-    {"cl_khr_icd"},         {"cl_khr_create_command_queue"},
-    {"cl_khr_device_uuid"}, {"cl_khr_extended_versioning"},
-    {"cl_khr_il_program"},  {"cl_khr_suggested_local_work_size"},
+    {"cl_khr_icd"},
+    {"cl_khr_create_command_queue"},
+    {"cl_khr_device_uuid"},
+    {"cl_khr_extended_versioning"},
+    {"cl_khr_il_program"},
+    {"cl_khr_suggested_local_work_size"},
+    {"cl_khr_spirv_extended_debug_info"},
+    {"cl_khr_spirv_linkonce_odr"},
+    {"cl_khr_spirv_no_integer_wrap_decoration"},
 };
 
 void append(std::vector<cl_name_version>& list, std::span<const frontend::LanguageItem> items) {

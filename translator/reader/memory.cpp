@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "translator/reader/objects.hpp"
+#include "translator/reader/spaces.hpp"
 #include "translator/reader/statements.hpp"
 
 namespace scoria::translator::reader {
@@ -137,12 +138,14 @@ ir::Value* packBooleans(ir::Builder& b, ir::Value* booleans, ir::Type type) {
 
 ir::Value* unpackBooleans(ir::Builder& b, ir::Value* bits, unsigned count) {
   std::vector<ir::Value*> lanes(count);
-  for (unsigned lane = 0; lane < count; ++lane) lanes[lane] = b.compareWith(Op::INotEqual, b.mask(bits, 1U << lane), 0);
+  for (unsigned lane = 0; lane < count; ++lane)
+    lanes[lane] = b.compareWith(Op::INotEqual, b.mask(bits, 1U << lane), 0);
   return b.construct(lanes);
 }
 
 bool holdsBooleans(ir::Type integer, ir::Type booleans) {
-  return booleans.isBool() && booleans.isVector() && integer.isInt() && !integer.isVector() && integer.bits >= booleans.lanes;
+  return booleans.isBool() && booleans.isVector() && integer.isInt() && !integer.isVector() &&
+         integer.bits >= booleans.lanes;
 }
 
 ir::Value* bitcast(Context& c) {
@@ -156,21 +159,16 @@ ir::Value* bitcast(Context& c) {
   return c.b.bitcast(source, type);
 }
 
-ir::Value* isInSpace(Context& c, Space space) {
+ir::Value* genericOperand(Context& c) {
   ir::Value* pointer = c.pointerAt(2);
   c.require(pointer->type().space == Space::Generic, "a generic pointer is expected");
-  return c.b.emit(Op::IsInSpace, ir::boolean, {pointer}, {ir::literalOf(space)});
+  return pointer;
 }
 
 ir::Value* checkedCast(Context& c) {
-  ir::Value* cast = castPointer(c);
-  return c.b.select(isInSpace(c, cast->type().space), cast, c.b.zero(cast->type()));
-}
-
-ir::Value* fenceFor(Context& c) {
-  using enum spv::MemorySemanticsMask;
-  return c.b.select(isInSpace(c, Space::Local), c.b.constant(ir::i32, ir::literalOf(WorkgroupMemory)),
-                    c.b.constant(ir::i32, ir::literalOf(CrossWorkgroupMemory)));
+  const Space space = resultOfKind(c, ir::Type::Kind::Pointer).space;
+  c.require(space != Space::Generic && space != Space::Constant, "its storage class is wrong");
+  return castIfInSpace(c.b, genericOperand(c), space);
 }
 
 ir::Value* difference(Context& c) {
@@ -198,7 +196,7 @@ bool readMemory(Context& c, const Statement& s) {
     case OpPtrCastToGeneric:
     case OpGenericCastToPtr: c.setResult(castPointer(c)); break;
     case OpGenericCastToPtrExplicit: c.setResult(checkedCast(c)); break;
-    case OpGenericPtrMemSemantics: c.setResult(fenceFor(c)); break;
+    case OpGenericPtrMemSemantics: c.setResult(semanticsFor(c.b, genericOperand(c))); break;
     case OpConvertPtrToU:
       c.setResult(c.b.zeroResize(addressAt(c, 2), resultOfKind(c, ir::Type::Kind::Int).bits));
       break;

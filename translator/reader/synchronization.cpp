@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "translator/reader/spaces.hpp"
 #include "translator/reader/statements.hpp"
 
 namespace scoria::translator::reader {
@@ -11,8 +12,6 @@ using enum spv::Op;
 using enum spv::MemorySemanticsMask;
 using ir::literalOf;
 using ir::Op;
-
-constexpr spv::MemorySemanticsMask allMemory = WorkgroupMemory | CrossWorkgroupMemory;
 
 /// An operand that is known only at run time counts as the strongest value that it could have.
 uint64_t constantOr(Context& c, size_t index, uint64_t strongest) {
