@@ -123,7 +123,10 @@ class LoopFinder {
     it.members = std::move(members);
     const LoopNest::Loop& added = nest_.loops.emplace_back(std::move(it));
     const uint32_t header = added.header;
-    const bool isDeepest = added.depth >= deepestLoop;
+    // Each loop with several entries carries values for every entry inside it, so such loops nest only two
+    // deep.
+    const bool isInTangle = parent != LoopNest::wholeFunction && nest_.loops[parent].header == none;
+    const bool isDeepest = added.depth >= deepestLoop || (header == none && isInTangle);
 
     // Work-items must need the same number of iterations to get from one convergent instruction to the next.
     if (!added.isConvergent) {

@@ -111,7 +111,8 @@ void Regions::chooseContinueTarget(const LoopNest& nest, uint32_t loop, const st
   for (size_t i = order.size(); i-- > 1;) {
     nodes_[nodes_[order[i]].parent].subtreeRepeats += nodes_[order[i]].subtreeRepeats;
   }
-  if (nodes_[end].isJumpTarget || nest.loops[loop].isConvergent) return;
+  // With several entries, each jump would pass on the values of them all.
+  if (nodes_[end].isJumpTarget || nest.loops[loop].isConvergent || nest.loops[loop].header == none) return;
   const auto isBypassed = [&](uint32_t node) {
     const Node& it = nodes_[node];
     return node != end && it.predecessors.size() > 1 && nodes_[it.parent].subtreeRepeats > it.subtreeRepeats;
