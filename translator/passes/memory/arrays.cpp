@@ -110,7 +110,7 @@ class SpaceLowering {
     const auto& [root, fromRoot] = regions_.derivation(pointer);
     Offset offset = fromRoot;
     if (isObject(root)) {
-      const Regions::Place place = regions_.placeOf(root);
+      const MemoryRegions::Place place = regions_.placeOf(root);
       offset.bytes += place.bytes;
       for (uint32_t id : std::span(region.sizeConstants).first(place.argumentsBefore)) {
         Value* size =
@@ -207,7 +207,7 @@ class SpaceLowering {
   Space space_;
   Changes& changes_;
   std::vector<Instruction*> users_;
-  Regions regions_;
+  MemoryRegions regions_;
   ValueMap<Value*> handles_;
   unsigned arrayCount_ = 0;
 };

@@ -56,8 +56,8 @@ void raiseAlignment(Value* object) {
       std::max(extent.alignment, alignmentAt(largestUsefulAlignment, extent.size));
 }
 
-Regions::Regions(const PointerFlow& flow, const Alignments& alignments,
-                 const std::vector<Instruction*>& accesses, Space space, const Target& target)
+MemoryRegions::MemoryRegions(const PointerFlow& flow, const Alignments& alignments,
+                             const std::vector<Instruction*>& accesses, Space space, const Target& target)
     : alignments_(alignments), target_(target) {
   for (Value* pointer : flow.pointers()) {
     if (carriedType(pointer) == Type::pointer(space)) derive(pointer);
@@ -83,7 +83,7 @@ Regions::Regions(const PointerFlow& flow, const Alignments& alignments,
   for (Region& region : regions_) layOut(region, nextAddress);
 }
 
-void Regions::derive(Value* pointer) {
+void MemoryRegions::derive(Value* pointer) {
   if (derivationOf_.get(pointer) != nullptr) return;
   Derivation derived{pointer, {}};
   if (const Instruction* sum = pointer->as(Op::PtrAdd)) {
@@ -96,7 +96,7 @@ void Regions::derive(Value* pointer) {
   pointers_.push_back(pointer);
 }
 
-Value* Regions::leaderOf(Value* pointer) {
+Value* MemoryRegions::leaderOf(Value* pointer) {
   while (Value* parent = parents_.get(pointer)) {
     if (Value* grandparent = parents_.get(parent)) parents_[pointer] = grandparent;
     pointer = parent;
@@ -104,13 +104,13 @@ Value* Regions::leaderOf(Value* pointer) {
   return pointer;
 }
 
-void Regions::join(Value* a, Value* b) {
+void MemoryRegions::join(Value* a, Value* b) {
   a = leaderOf(a);
   b = leaderOf(b);
   if (a != b) parents_[a] = b;
 }
 
-void Regions::connect(const PointerFlow& flow) {
+void MemoryRegions::connect(const PointerFlow& flow) {
   const auto forged = std::ranges::find_if(pointers_, isForged);
   for (Value* pointer : pointers_) {
     for (Value* source : flow.sources(pointer)) join(pointer, source);
@@ -118,7 +118,7 @@ void Regions::connect(const PointerFlow& flow) {
   }
 }
 
-void Regions::collect(const std::vector<Instruction*>& accesses) {
+void MemoryRegions::collect(const std::vector<Instruction*>& accesses) {
   regions_.clear();
   regionOf_ = {};
   for (Value* pointer : pointers_) {
@@ -145,7 +145,7 @@ void Regions::collect(const std::vector<Instruction*>& accesses) {
   }
 }
 
-void Regions::layOut(Region& region, uint64_t& nextAddress) {
+void MemoryRegions::layOut(Region& region, uint64_t& nextAddress) {
   std::ranges::sort(region.objects, {}, [](const Value* object) {
     return std::tuple(isArgument(object), ~extentOf(object).alignment, object->id());
   });

@@ -35,15 +35,15 @@ struct Region {
 };
 
 /// The regions of one address space, laid out.
-class Regions {
+class MemoryRegions {
  public:
   struct Place {
     uint64_t bytes = 0;
     size_t argumentsBefore = 0;
   };
 
-  Regions(const PointerFlow& flow, const Alignments& alignments,
-          const std::vector<ir::Instruction*>& accesses, ir::Space space, const Target& target);
+  MemoryRegions(const PointerFlow& flow, const Alignments& alignments,
+                const std::vector<ir::Instruction*>& accesses, ir::Space space, const Target& target);
 
   /// Those of the space, in the order of the PointerFlow.
   const std::vector<ir::Value*>& pointers() const { return pointers_; }
