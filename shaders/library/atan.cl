@@ -3,7 +3,10 @@
 /// For x from 0 to 1.
 HELPER float atan_below_one(float x) {
   const float square = x * x;
-  return mad(x * square, POLYNOMIAL(square, -0x1.5554dcp-2f, 0x1.9978eep-3f, -0x1.230abp-3f, 0x1.b4dfep-4f, -0x1.35540ep-4f, 0x1.61f7ccp-5f, -0x1.0c24e2p-6f, 0x1.7ec446p-9f), x);
+  return mad(x * square,
+             POLYNOMIAL(square, -0x1.5554dcp-2f, 0x1.9978eep-3f, -0x1.230abp-3f, 0x1.b4dfep-4f,
+                        -0x1.35540ep-4f, 0x1.61f7ccp-5f, -0x1.0c24e2p-6f, 0x1.7ec446p-9f),
+             x);
 }
 
 float atan_f32(float x) {

@@ -29,7 +29,8 @@ OUT_OF_LINE real NAME(divide_bit_by_bit)(real x, real y) {
     quotient = 2 * quotient + fits;
     rest = 2 * (fits ? rest - divisor.significand : rest);
   }
-  return pack(sign, quotient | (rest != 0), MANTISSA_BITS + 2, dividend.exponent - divisor.exponent - isSmaller);
+  return pack(sign, quotient | (rest != 0), MANTISSA_BITS + 2,
+              dividend.exponent - divisor.exponent - isSmaller);
 }
 
 real NAME(exact_divide)(real x, real y) {

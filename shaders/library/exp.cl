@@ -15,16 +15,22 @@ HELPER real exp_near_zero(real x) {
 #if BITS == 32
   return POLYNOMIAL(x, 1, 1, 0x1.fffffcp-2f, 0x1.555492p-3f, 0x1.5558aap-5f, 0x1.123988p-7f, 0x1.6a5414p-10f);
 #else
-  return POLYNOMIAL(x, 1, 1, 0x1.000000000000ap-1, 0x1.55555555555p-3, 0x1.55555555506a5p-5, 0x1.111111112639ap-7, 0x1.6c16c1847e4eap-10, 0x1.a01a01326bb85p-13, 0x1.a0199947bbafp-16, 0x1.71df13821062ap-19, 0x1.28ae147a7226bp-22, 0x1.ad9b5df84e319p-26);
+  return POLYNOMIAL(x, 1, 1, 0x1.000000000000ap-1, 0x1.55555555555p-3, 0x1.55555555506a5p-5,
+                    0x1.111111112639ap-7, 0x1.6c16c1847e4eap-10, 0x1.a01a01326bb85p-13, 0x1.a0199947bbafp-16,
+                    0x1.71df13821062ap-19, 0x1.28ae147a7226bp-22, 0x1.ad9b5df84e319p-26);
 #endif
 }
 
 /// For |x| up to 1/2.
 HELPER real exp2_near_zero(real x) {
 #if BITS == 32
-  return POLYNOMIAL(x, 1, 0x1.62e43p-1f, 0x1.ebfbdap-3f, 0x1.c6af76p-5f, 0x1.3b2f36p-7f, 0x1.5f0b84p-10f, 0x1.4091fcp-13f);
+  return POLYNOMIAL(x, 1, 0x1.62e43p-1f, 0x1.ebfbdap-3f, 0x1.c6af76p-5f, 0x1.3b2f36p-7f, 0x1.5f0b84p-10f,
+                    0x1.4091fcp-13f);
 #else
-  return POLYNOMIAL(x, 1, 0x1.62e42fefa39efp-1, 0x1.ebfbdff82c5a1p-3, 0x1.c6b08d704a106p-5, 0x1.3b2ab6fba07aep-7, 0x1.5d87fe78a7aeep-10, 0x1.4309130dbf2c4p-13, 0x1.ffcbfc375d67cp-17, 0x1.62bfca05f397bp-20, 0x1.b52587aaef076p-24, 0x1.e617979267b54p-28, 0x1.e8d9f3df9ef82p-32);
+  return POLYNOMIAL(x, 1, 0x1.62e42fefa39efp-1, 0x1.ebfbdff82c5a1p-3, 0x1.c6b08d704a106p-5,
+                    0x1.3b2ab6fba07aep-7, 0x1.5d87fe78a7aeep-10, 0x1.4309130dbf2c4p-13, 0x1.ffcbfc375d67cp-17,
+                    0x1.62bfca05f397bp-20, 0x1.b52587aaef076p-24, 0x1.e617979267b54p-28,
+                    0x1.e8d9f3df9ef82p-32);
 #endif
 }
 

@@ -10,7 +10,7 @@ real NAME(logb)(real x) {
   return magnitude_of(x) == 0 ? -INFINITY : fabs(x);
 }
 
-real NAME(frexp)(real x, int *exponent) {
+real NAME(frexp)(real x, int* exponent) {
   const unpacked parts = unpack(x);
   const real fraction = from_bits(sign_of(x) | bits_of(0.5f) | (parts.significand & MANTISSA_MASK));
   *exponent = is_finite_nonzero(x) ? parts.exponent + 1 : 0;

@@ -50,8 +50,9 @@ OUT_OF_LINE real NAME(fma_in_integers)(real a, real b, real c) {
   // Both terms get the greater exponent, with the point after bit `point`.
   const int point = 2 * BITS - 4;
   const int exponent = max(x.exponent + y.exponent, z.exponent);
-  const double_word product = shift_right_sticky(
-      (double_word)x.significand * y.significand << (point - 2 * MANTISSA_BITS), exponent - x.exponent - y.exponent);
+  const double_word product =
+      shift_right_sticky((double_word)x.significand * y.significand << (point - 2 * MANTISSA_BITS),
+                         exponent - x.exponent - y.exponent);
   const double_word addend =
       shift_right_sticky((double_word)z.significand << (point - MANTISSA_BITS), exponent - z.exponent);
 
@@ -61,14 +62,15 @@ OUT_OF_LINE real NAME(fma_in_integers)(real a, real b, real c) {
   if (sum == 0) return 0;
   const word upper = sum >> BITS;
   const int zeros = upper != 0 ? clz(upper) : BITS + clz((word)sum);
-  return pack(product > addend ? productSign : sign_of(c), shift_right_sticky(sum << zeros, BITS + 1), BITS - 2,
-              exponent + 2 * BITS - 1 - zeros - point);
+  return pack(product > addend ? productSign : sign_of(c), shift_right_sticky(sum << zeros, BITS + 1),
+              BITS - 2, exponent + 2 * BITS - 1 - zeros - point);
 }
 
 /// Boldo and Melquiond's emulation, where nothing in it can overflow or underflow.
 real NAME(fma)(real a, real b, real c) {
   const int range = PICK(36, 450);
-  if (!is_moderate(a, range) || !is_moderate(b, range) || !(is_moderate(c, 2 * range) || magnitude_of(c) == 0)) {
+  if (!is_moderate(a, range) || !is_moderate(b, range) ||
+      !(is_moderate(c, 2 * range) || magnitude_of(c) == 0)) {
     return NAME(fma_in_integers)(a, b, c);
   }
   const pair product = exact_product(a, b);

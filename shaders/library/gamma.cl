@@ -3,9 +3,14 @@
 /// 1 / gamma(1 + t), for |t| up to 1/2.
 HELPER real reciprocal_gamma(real t) {
 #if BITS == 32
-  return POLYNOMIAL(t, 1, 0x1.2788dp-1f, -0x1.4fcf44p-1f, -0x1.58182cp-5f, 0x1.5513f4p-3f, -0x1.598582p-5f, -0x1.3c4968p-7f, 0x1.d16bb6p-8f, -0x1.1558cp-10f);
+  return POLYNOMIAL(t, 1, 0x1.2788dp-1f, -0x1.4fcf44p-1f, -0x1.58182cp-5f, 0x1.5513f4p-3f, -0x1.598582p-5f,
+                    -0x1.3c4968p-7f, 0x1.d16bb6p-8f, -0x1.1558cp-10f);
 #else
-  return POLYNOMIAL(t, 1, 0x1.2788cfc6fb619p-1, -0x1.4fcf4026afa26p-1, -0x1.5815e8fa271b4p-5, 0x1.5512320b4336ep-3, -0x1.59af103c2ec14p-5, -0x1.3b4af282de0e5p-7, 0x1.d919c5242531cp-8, -0x1.317113a4a8455p-10, -0x1.c364f8e626f77p-13, 0x1.0c8ab323ad1p-13, -0x1.51cfa501fb922p-16, -0x1.5038cc43cec92p-20, 0x1.30633b749c02fp-20, -0x1.aeccb5a1be9d1p-23, 0x1.3364340d8b5fbp-28);
+  return POLYNOMIAL(t, 1, 0x1.2788cfc6fb619p-1, -0x1.4fcf4026afa26p-1, -0x1.5815e8fa271b4p-5,
+                    0x1.5512320b4336ep-3, -0x1.59af103c2ec14p-5, -0x1.3b4af282de0e5p-7, 0x1.d919c5242531cp-8,
+                    -0x1.317113a4a8455p-10, -0x1.c364f8e626f77p-13, 0x1.0c8ab323ad1p-13,
+                    -0x1.51cfa501fb922p-16, -0x1.5038cc43cec92p-20, 0x1.30633b749c02fp-20,
+                    -0x1.aeccb5a1be9d1p-23, 0x1.3364340d8b5fbp-28);
 #endif
 }
 

@@ -16,18 +16,23 @@ HELPER centred centre(real x) {
   }
 #endif
   const uint top = bits_of(x) >> (BITS - 32);
-  const int exponent = (int)(top - (uint)(bits_of((real)M_SQRT1_2) >> (BITS - 32))) >> (MANTISSA_BITS - (BITS - 32));
+  const int exponent =
+      (int)(top - (uint)(bits_of((real)M_SQRT1_2) >> (BITS - 32))) >> (MANTISSA_BITS - (BITS - 32));
   return (centred){from_bits(bits_of(x) - ((word)exponent << MANTISSA_BITS)) - 1, exponent - scaled};
 }
 
 /// ln(1 + f) - f.
 HELPER real log_correction(real f) {
 #if BITS == 32
-  return f * f * POLYNOMIAL(f, -0.5f, 0x1.555554p-2f, -0x1.000228p-2f, 0x1.99a02p-3f, -0x1.54721p-3f, 0x1.22d89ep-3f, -0x1.0d861ap-3f, 0x1.05637ap-3f, -0x1.38c05ep-4f);
+  return f * f *
+         POLYNOMIAL(f, -0.5f, 0x1.555554p-2f, -0x1.000228p-2f, 0x1.99a02p-3f, -0x1.54721p-3f, 0x1.22d89ep-3f,
+                    -0x1.0d861ap-3f, 0x1.05637ap-3f, -0x1.38c05ep-4f);
 #else
   // ln(1 + f) = 2 atanh(s), and 2 s = f - f s.
   const real s = f * reciprocal(2 + f);
-  const real series = POLYNOMIAL(s * s, 0x1.5555555555592p-1, 0x1.999999997ff35p-2, 0x1.24924941dfb7p-2, 0x1.c71c52154161ap-3, 0x1.74663cd95f737p-3, 0x1.39a1e77035507p-3, 0x1.2f03eb7c19864p-3);
+  const real series =
+      POLYNOMIAL(s * s, 0x1.5555555555592p-1, 0x1.999999997ff35p-2, 0x1.24924941dfb7p-2, 0x1.c71c52154161ap-3,
+                 0x1.74663cd95f737p-3, 0x1.39a1e77035507p-3, 0x1.2f03eb7c19864p-3);
   const real halfSquare = 0.5 * f * f;
   return mad(s, mad(s * s, series, halfSquare), -halfSquare);
 #endif

@@ -13,7 +13,8 @@ HELPER pair precise_log2(float x) {
   const float head = mad(s, factorHigh, c.exponent);
   float tail = fma(s, factorHigh, c.exponent - head);
   tail = mad(sLow, mad(square, factorHigh, factorHigh), tail);
-  tail = mad(s, POLYNOMIAL(square, factorLow, 0x1.ec709ep-1f, 0x1.2776ecp-1f, 0x1.a5c824p-2f, 0x1.593ae2p-2f), tail);
+  tail = mad(s, POLYNOMIAL(square, factorLow, 0x1.ec709ep-1f, 0x1.2776ecp-1f, 0x1.a5c824p-2f, 0x1.593ae2p-2f),
+             tail);
   const float high = head + tail;
   return (pair){high, head - high + tail};
 }
@@ -32,7 +33,8 @@ HELPER float positive_power(float x, float y) {
 /// x^y for a y that is not zero; a negative x gives the result its sign if `isOdd`.
 HELPER float signed_power(float x, pair y, bool isOdd) {
   const pair logarithm = precise_log2(fabs(x));
-  const float power = exp2_of_product(y.high, logarithm.high, mad(y.high, logarithm.low, y.low * logarithm.high));
+  const float power =
+      exp2_of_product(y.high, logarithm.high, mad(y.high, logarithm.low, y.low * logarithm.high));
   const float limit = isnan(x) ? x : counts_as_zero(x) == (y.high < 0) ? INFINITY : 0;
   return flip_sign(is_positive_normal(fabs(x)) ? power : limit, isOdd ? sign_of(x) : 0);
 }

@@ -62,13 +62,13 @@ HELPER bool is_moderate(real x, int n) {
 }
 
 /// The value at x of the polynomial with these coefficients, the constant one first.
-#define POLYNOMIAL(x, ...)                                                                 \
-  ({                                                                                       \
-    const real terms[] = {__VA_ARGS__};                                                    \
-    const int last = sizeof terms / sizeof(real) - 1;                                      \
-    real sum = terms[last];                                                                \
-    _Pragma("unroll") for (int i = last - 1; i >= 0; --i) sum = mad(sum, (x), terms[i]);   \
-    sum;                                                                                   \
+#define POLYNOMIAL(x, ...)                                                               \
+  ({                                                                                     \
+    const real terms[] = {__VA_ARGS__};                                                  \
+    const int last = sizeof terms / sizeof(real) - 1;                                    \
+    real sum = terms[last];                                                              \
+    _Pragma("unroll") for (int i = last - 1; i >= 0; --i) sum = mad(sum, (x), terms[i]); \
+    sum;                                                                                 \
   })
 
 /// The unrounded sum high + low.
@@ -105,6 +105,7 @@ HELPER real pack(word sign, word significand, int top, int exponent) {
   if (field > 2 * BIAS) return from_bits(sign | INFINITY_BITS);
   if (dropped >= BITS) return from_bits(sign);
   significand <<= BITS - 2 - top;
-  const word rounded = (significand + ((word)1 << (dropped - 1)) - 1 + (significand >> dropped & 1)) >> dropped;
+  const word rounded =
+      (significand + ((word)1 << (dropped - 1)) - 1 + (significand >> dropped & 1)) >> dropped;
   return from_bits(sign | (((word)max(field - 1, 0) << MANTISSA_BITS) + rounded));
 }

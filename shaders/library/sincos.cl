@@ -2,14 +2,36 @@
 
 /// The bits of 2 / pi, after one word from before the point.
 #if BITS == 32
-static constant word twoOverPi[] = {0, 0xa2f9836e, 0x4e441529, 0xfc2757d1, 0xf534ddc0, 0xdb629599, 0x3c439041, 0xfe5163ab};
+static constant word twoOverPi[] = {0,          0xa2f9836e, 0x4e441529, 0xfc2757d1,
+                                    0xf534ddc0, 0xdb629599, 0x3c439041, 0xfe5163ab};
 #else
-static constant word twoOverPi[] = {0, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab};
+static constant word twoOverPi[] = {0,
+                                    0xa2f9836e4e441529,
+                                    0xfc2757d1f534ddc0,
+                                    0xdb6295993c439041,
+                                    0xfe5163abdebbc561,
+                                    0xb7246e3a424dd2e0,
+                                    0x06492eea09d1921c,
+                                    0xfe1deb1cb129a73e,
+                                    0xe88235f52ebb4484,
+                                    0xe99c7026b45f7e41,
+                                    0x3991d639835339f4,
+                                    0x9c845f8bbdf9283b,
+                                    0x1ff897ffde05980f,
+                                    0xef2f118b5a0a6d1f,
+                                    0x6d367ecf27cb09b7,
+                                    0x4f463f669e5fea2d,
+                                    0x7527bac7ebe5f17b,
+                                    0x3d0739f78a5292ea,
+                                    0x6bfb5fb11f8d5d08,
+                                    0x56033046fc7b6bab};
 #endif
 
 typedef real real2 __attribute__((ext_vector_type(2)));
 
-HELPER word join_words(word high, word low, int shift) { return high << shift | low >> 1 >> (BITS - 1 - shift); }
+HELPER word join_words(word high, word low, int shift) {
+  return high << shift | low >> 1 >> (BITS - 1 - shift);
+}
 
 /// Payne and Hanek's reduction: the angle that is left, and a quadrant in the low bits of the second lane.
 OUT_OF_LINE real2 NAME(reduce_huge_angle)(real x) {
@@ -17,11 +39,11 @@ OUT_OF_LINE real2 NAME(reduce_huge_angle)(real x) {
   // Earlier bits of 2 / pi would only add whole turns; three words outlast the worst cancellation.
   const word significand = bits_of(x) & MANTISSA_MASK | IMPLICIT_BIT;
   const int first = (int)(magnitude_of(x) >> MANTISSA_BITS) - BIAS - MANTISSA_BITS - 2 + BITS;
-  constant word *table = twoOverPi + (uint)first / BITS;
+  constant word* table = twoOverPi + (uint)first / BITS;
   const int shift = first & (BITS - 1);
   const double_word quarters = ((double_word)(significand * join_words(table[0], table[1], shift)) << BITS) +
-      (double_word)significand * join_words(table[1], table[2], shift) +
-      mul_hi(significand, join_words(table[2], table[3], shift));
+                               (double_word)significand * join_words(table[1], table[2], shift) +
+                               mul_hi(significand, join_words(table[2], table[3], shift));
 
   // The top two bits count quadrants. The rest, read as signed, is the way from the nearest.
   const word top = quarters >> BITS;
@@ -30,8 +52,10 @@ OUT_OF_LINE real2 NAME(reduce_huge_angle)(real x) {
   const double_word fraction = (sign != 0 ? -quarters : quarters) << 2;
   const int zeros = min((int)clz((word)(fraction >> BITS)), BITS - 1);
   const word halfPi = 0xc90fdaa22168c234 >> (64 - BITS);
-  const real angle = mul_hi(join_words(fraction >> BITS, fraction, zeros), halfPi) * power_of_two(1 - BITS - zeros);
-  return (real2)(flip_sign(angle, sign ^ sign_of(x)), from_bits(bits_of(ROUNDER) | (x < 0 ? -quadrant : quadrant) & 3));
+  const real angle =
+      mul_hi(join_words(fraction >> BITS, fraction, zeros), halfPi) * power_of_two(1 - BITS - zeros);
+  return (real2)(flip_sign(angle, sign ^ sign_of(x)),
+                 from_bits(bits_of(ROUNDER) | (x < 0 ? -quadrant : quadrant) & 3));
 }
 
 /// Of the reduced angle.
@@ -47,8 +71,11 @@ HELPER reduced evaluate(real r, uint quadrant) {
   const real sine = POLYNOMIAL(square, 1, -0x1.555544p-3f, 0x1.1106d6p-7f, -0x1.992462p-13f);
   const real cosine = POLYNOMIAL(square, 1, -0.5f, 0x1.55554ap-5f, -0x1.6c0c1ep-10f, 0x1.99e334p-16f);
 #else
-  const real sine = POLYNOMIAL(square, 1, -0x1.5555555555547p-3, 0x1.111111110f5c9p-7, -0x1.a01a019bbe994p-13, 0x1.71de353166e26p-19, -0x1.ae5e3003e884cp-26, 0x1.5d83728c11ce8p-33);
-  const real cosine = POLYNOMIAL(square, 1, -0.5, 0x1.555555555554ap-5, -0x1.6c16c16c14df8p-10, 0x1.a01a019c5ae31p-16, -0x1.27e4f7cbecbaap-22, 0x1.1ee9c22ee8669p-29, -0x1.8f9931e478adap-37);
+  const real sine = POLYNOMIAL(square, 1, -0x1.5555555555547p-3, 0x1.111111110f5c9p-7, -0x1.a01a019bbe994p-13,
+                               0x1.71de353166e26p-19, -0x1.ae5e3003e884cp-26, 0x1.5d83728c11ce8p-33);
+  const real cosine =
+      POLYNOMIAL(square, 1, -0.5, 0x1.555555555554ap-5, -0x1.6c16c16c14df8p-10, 0x1.a01a019c5ae31p-16,
+                 -0x1.27e4f7cbecbaap-22, 0x1.1ee9c22ee8669p-29, -0x1.8f9931e478adap-37);
 #endif
   return (reduced){r * sine, cosine, quadrant};
 }
@@ -78,7 +105,7 @@ HELPER real sine_after(reduced angle, uint quadrants) {
 real NAME(sin)(real x) { return sine_after(reduce_angle(x), 0); }
 real NAME(cos)(real x) { return sine_after(reduce_angle(x), 1); }
 
-real NAME(sincos)(real x, real *cosine) {
+real NAME(sincos)(real x, real* cosine) {
   const reduced angle = reduce_angle(x);
   *cosine = sine_after(angle, 1);
   return sine_after(angle, 0);
