@@ -42,7 +42,7 @@ constexpr Pass pipeline[] = {
     PASS(inferSpaces),
     PASS(lowerGenericPointers),
     PASS(analyzeBufferAccess),
-    PASS(mergeBufferAccesses),
+    PASS(mergeAccesses),
     PASS(applyMemoryModel),
     PASS(lowerArrays),
     PASS(lowerAddresses),

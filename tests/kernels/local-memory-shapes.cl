@@ -49,6 +49,12 @@ arg_in: 0 buffer short3[3] 1 2 3 4 5 6 7 8 9
 arg_in: 1 buffer uchar[20] 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19
 arg_out: 0 buffer short3[3] 7 8 9 4 5 6 1 2 3
 arg_out: 1 buffer uchar[20] 0 2 4 6 8 10 12 14 16 18 10 11 12 13 14 15 16 17 18 19
+[test]
+name: wide vectors of narrow lanes, with one lane changed
+kernel_name: wide
+arg_in: 0 buffer short8[2] 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16
+arg_in: 1 int 6
+arg_out: 0 buffer short8[2] 9 10 11 12 13 14 -1 16 1 2 3 4 5 6 -1 8
 !*/
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 kernel void vectors(global float *out) {
@@ -127,4 +133,12 @@ kernel void copies(global short3 *vectors, global uchar *bytes) {
     if (get_local_id(0) < 3) vectors[get_local_id(0)] = v[2 - get_local_id(0)];
     events[0] = async_work_group_copy(bytes, b, 10, 0);
     wait_group_events(1, events);
+}
+kernel void wide(global short8 *data, int lane) {
+    local short8 rows[8];
+    uint l = get_local_id(0);
+    rows[l] = data[l & 1];
+    ((local short *)&rows[l])[lane] = -1;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (l < 2) data[l] = rows[7 - l];
 }

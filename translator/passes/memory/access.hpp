@@ -50,9 +50,4 @@ inline ir::Value* storeLike(ir::Builder& b, const ir::Instruction& access, ir::V
   return store;
 }
 
-/// The value of a load that was made in pieces.
-inline ir::Value* joinPieces(ir::Builder& b, const std::vector<ir::Value*>& pieces, ir::Type type) {
-  return pieces.size() == 1 ? b.bitcast(pieces[0], type) : b.joinBytes(pieces, type);
-}
-
 }  // namespace scoria::translator

@@ -127,7 +127,7 @@ class BufferAccess {
   }
 
   Value* store(unsigned at, Type piece) {
-    Value* value = b_.extractBytes(access_.operand(1), at, piece);
+    Value* value = takePiece(b_, access_.operand(1), at, piece);
     if (canAccess(piece.laneBytes())) return storeLike(b_, access_, pointerAt(at), value, alignment(at));
     return storeSharedField(b_, fieldAt(at), value, spv::Scope::Device);
   }

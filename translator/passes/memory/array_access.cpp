@@ -104,7 +104,7 @@ class Emitter {
 
   Value* load() {
     if (type_.lanes == 3 && element_.bytes() == 4 * type_.laneBytes() && alignment_ >= element_.bytes()) {
-      return b_.extractBytes(loadPiece(0, element_), 0, type_);
+      return takePiece(b_, loadPiece(0, element_), 0, type_);
     }
     std::vector<Value*> pieces;
     for (unsigned at = 0; at < type_.bytes(); at += pieces.back()->type().bytes()) {
@@ -126,7 +126,7 @@ class Emitter {
   Value* store(Value* value) {
     Value* last = nullptr;
     for (unsigned at = 0; at < type_.bytes(); at += pieceAt(at).bytes()) {
-      last = storePiece(at, b_.extractBytes(value, at, pieceAt(at)));
+      last = storePiece(at, takePiece(b_, value, at, pieceAt(at)));
     }
     return last;
   }

@@ -23,8 +23,9 @@ void lowerGenericPointers(Translation& translation);
 /// Finds which buffers the kernel reads and writes, for Reflection, and sets Flag::ReadOnly where it holds.
 void analyzeBufferAccess(Translation& translation);
 
-/// Within a block, neighbouring buffer loads or stores that fill up to 16 aligned bytes become one.
-void mergeBufferAccesses(Translation& translation);
+/// Within a block, neighbouring loads or stores that fill up to 16 aligned bytes become one: any in
+/// buffers, and those of vectors in local memory.
+void mergeAccesses(Translation& translation);
 
 /// Makes the scopes and semantics of barriers and atomics valid for Vulkan, and sets Flag::Coherent on the
 /// plain accesses that they order.

@@ -3,7 +3,7 @@
 #include "translator/passes/memory/access.hpp"
 #include "translator/passes/memory/alignments.hpp"
 #include "translator/passes/memory/memory.hpp"
-#include "translator/passes/memory/pointer_flow.hpp"
+#include "translator/passes/memory/words.hpp"
 
 namespace scoria::translator {
 namespace {
@@ -53,12 +53,12 @@ void merge(Group::const_iterator begin, Group::const_iterator end, unsigned byte
     for (auto at = begin; at != end; ++at) {
       Instruction& part = *at->second.access;
       part.replaceAllUsesWith(
-          b.extractBytes(whole, static_cast<unsigned>(at->first - begin->first), part.type()));
+          takePiece(b, whole, static_cast<unsigned>(at->first - begin->first), part.type()));
     }
   } else {
     std::vector<Value*> parts;
     for (auto at = begin; at != end; ++at) parts.push_back(at->second.access->operand(1));
-    storeLike(b, model, pointer, b.joinBytes(parts, type), bytes);
+    storeLike(b, model, pointer, joinPieces(b, parts, type), bytes);
   }
   for (auto at = begin; at != end; ++at) at->second.access->erase();
 }
@@ -99,26 +99,34 @@ class GroupFinder {
   /// Positions in groups_, by the id of the base.
   using Open = std::map<uint32_t, size_t>;
 
+  struct Pending {
+    Open loads;
+    Open stores;
+  };
+
   void visit(Instruction& instruction) {
     ++position_;
-    if (isAccess(instruction) && isArraySpace(accessedSpace(instruction))) return;
+    if (isAccess(instruction) && accessedSpace(instruction) == Space::Private) return;
     if (!isAccess(instruction) || isAtomic(instruction) || instruction.has(Flag::Volatile)) {
       if (instruction.isTerminator()) readOnlyLoads_.clear();
-      if (instruction.hasEffects()) {
-        loads_.clear();
-        stores_.clear();
-      }
+      if (instruction.hasEffects()) buffers_ = local_ = {};
     } else if (instruction.has(Flag::ReadOnly)) {
       add(readOnlyLoads_, instruction);
-    } else if (instruction.op == Op::Load) {
-      stores_.clear();
-      add(loads_, instruction);
     } else {
-      loads_.clear();
-      // Another base may name the same bytes.
-      if (!stores_.contains(baseAndOffset(instruction.operand(0)).first->id())) stores_.clear();
-      add(stores_, instruction);
+      visitMutable(instruction, accessedSpace(instruction) == Space::Local ? local_ : buffers_);
     }
+  }
+
+  void visitMutable(Instruction& access, Pending& pending) {
+    // Merging local scalars would turn their array into one of vectors, with lanes chosen at run time.
+    const bool mayMerge = &pending != &local_ || accessedType(access).isVector();
+    const bool isLoad = access.op == Op::Load;
+    // Another base may name the same bytes.
+    const bool joinsStores =
+        !isLoad && mayMerge && pending.stores.contains(baseAndOffset(access.operand(0)).first->id());
+    if (!joinsStores) pending.stores.clear();
+    if (!isLoad) pending.loads.clear();
+    if (mayMerge) add(isLoad ? pending.loads : pending.stores, access);
   }
 
   void add(Open& open, Instruction& access) {
@@ -135,14 +143,14 @@ class GroupFinder {
   Alignments alignments_;
   std::vector<Group> groups_;
   Open readOnlyLoads_;
-  Open loads_;
-  Open stores_;
+  Pending buffers_;
+  Pending local_;
   size_t position_ = 0;
 };
 
 }  // namespace
 
-void mergeBufferAccesses(Translation& translation) {
+void mergeAccesses(Translation& translation) {
   const GroupFinder finder(translation.module);
   for (const Group& group : finder.groups()) mergeRuns(group);
 }

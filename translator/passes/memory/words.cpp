@@ -7,6 +7,11 @@ namespace {
 
 using namespace ir;
 
+/// Narrow lanes as words, if they fill them.
+Type packed(Type type) {
+  return type.bits < 32 && type.bytes() % 4 == 0 ? i32.withLanes(type.bytes() / 4) : type;
+}
+
 /// The value's bits at the field's place, in a word of zeros.
 Value* place(Builder& b, const Field& field, Value* value) {
   Value* bits = b.zeroResize(b.bitcast(value, value->type().asInt()), field.word.bits);
@@ -32,6 +37,21 @@ Value* exchangeInLoop(Builder& b, const Instruction& atomic, const Field& field)
 }
 
 }  // namespace
+
+Value* joinPieces(Builder& b, std::vector<Value*> pieces, Type type) {
+  if (pieces.size() == 1) return b.bitcast(pieces[0], type);
+  if (std::ranges::any_of(pieces, [](const Value* piece) { return piece->type().bytes() % 4 != 0; })) {
+    return b.joinBytes(pieces, type);
+  }
+  for (Value*& piece : pieces) piece = b.bitcast(piece, packed(piece->type()));
+  return b.bitcast(b.joinBytes(pieces, packed(type)), type);
+}
+
+Value* takePiece(Builder& b, Value* value, unsigned offset, Type type) {
+  if (offset % 4 != 0 || type.bytes() % 4 != 0 || value->type() == type)
+    return b.extractBytes(value, offset, type);
+  return b.bitcast(b.extractBytes(b.bitcast(value, packed(value->type())), offset, packed(type)), type);
+}
 
 Value* extractField(Builder& b, const Field& field, Value* word, Type type) {
   if (type.bits == field.word.bits) return b.bitcast(word, type);

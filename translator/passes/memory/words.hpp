@@ -9,6 +9,10 @@
 
 namespace scoria::translator {
 
+/// Builder's joinBytes and extractBytes, but narrow lanes that fill whole words are not taken apart.
+ir::Value* joinPieces(ir::Builder& b, std::vector<ir::Value*> pieces, ir::Type type);
+ir::Value* takePiece(ir::Builder& b, ir::Value* value, unsigned offset, ir::Type type);
+
 /// A value's place in a word of memory.
 struct Field {
   ir::Value* pointer;  ///< To the word.
