@@ -20,6 +20,12 @@ kernel_name: wraps
 arg_in: 0 buffer int[4] 1 2 3 4
 arg_in: 1 uint 0xffffffff
 arg_out: 2 buffer int[2] 21 32
+[test]
+name: pairs of bytes that change places
+kernel_name: swaps
+global_size: 1 0 0
+arg_in: 0 buffer uchar[8] 1 2 3 4 5 6 7 8
+arg_out: 1 buffer uchar[8] 2 1 3 0 0 0 8 7
 !*/
 typedef struct { uchar a, b; ushort c; float d; long e; } Mixed;
 kernel void members(global const Mixed *in, global Mixed *out) {
@@ -44,4 +50,11 @@ kernel void between(global int *data, int at) {
 kernel void wraps(global const int *in, uint start, global int *out) {
     uint i = start + (uint)get_global_id(0);
     out[get_global_id(0)] = in[i + 1] + 10 * in[i + 2];
+}
+kernel void swaps(global const uchar *in, global uchar *out) {
+    vstore3(vload3(0, in).yxz, 0, out);
+    vstore3((uchar3)0, 1, out);
+    uchar first = in[6], second = in[7];
+    out[6] = second;
+    out[7] = first;
 }

@@ -43,7 +43,7 @@ void merge(Group::const_iterator begin, Group::const_iterator end, unsigned byte
                               : std::ranges::max_element(begin, end, {}, positionOf);
   const Instruction& model = *meeting->second.access;
   const Type own = accessedType(model).scalar();
-  const Type lane = own.bits >= 32 ? own : Type::integer(8 * std::min(bytes, 4U));
+  const Type lane = own.bits >= 32 || bytes < 4 ? own : i32;
   const Type type = lane.withLanes(bytes / lane.bytes());
 
   Builder b(meeting->second.access);

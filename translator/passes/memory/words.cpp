@@ -12,6 +12,9 @@ Type packed(Type type) {
   return type.bits < 32 && type.bytes() % 4 == 0 ? i32.withLanes(type.bytes() / 4) : type;
 }
 
+/// A pair of bytes is cast, not shifted: some drivers miscompile 16-bit shifts that amount to a byte swap.
+Type inLanesOf(Type whole, Type piece) { return whole.bits == 8 && piece == i16 ? i8.withLanes(2) : piece; }
+
 /// The value's bits at the field's place, in a word of zeros.
 Value* place(Builder& b, const Field& field, Value* value) {
   Value* bits = b.zeroResize(b.bitcast(value, value->type().asInt()), field.word.bits);
@@ -41,6 +44,7 @@ Value* exchangeInLoop(Builder& b, const Instruction& atomic, const Field& field)
 Value* joinPieces(Builder& b, std::vector<Value*> pieces, Type type) {
   if (pieces.size() == 1) return b.bitcast(pieces[0], type);
   if (std::ranges::any_of(pieces, [](const Value* piece) { return piece->type().bytes() % 4 != 0; })) {
+    for (Value*& piece : pieces) piece = b.bitcast(piece, inLanesOf(type, piece->type()));
     return b.joinBytes(pieces, type);
   }
   for (Value*& piece : pieces) piece = b.bitcast(piece, packed(piece->type()));
@@ -48,8 +52,9 @@ Value* joinPieces(Builder& b, std::vector<Value*> pieces, Type type) {
 }
 
 Value* takePiece(Builder& b, Value* value, unsigned offset, Type type) {
-  if (offset % 4 != 0 || type.bytes() % 4 != 0 || value->type() == type)
-    return b.extractBytes(value, offset, type);
+  if (offset % 4 != 0 || type.bytes() % 4 != 0 || value->type() == type) {
+    return b.bitcast(b.extractBytes(value, offset, inLanesOf(value->type(), type)), type);
+  }
   return b.bitcast(b.extractBytes(b.bitcast(value, packed(value->type())), offset, packed(type)), type);
 }
 
