@@ -36,6 +36,15 @@ const char* nameOf(ParameterKind kind) {
     case ParameterKind::Tables: return "tables";
     case ParameterKind::PrintfBuffer: return "printfBuffer";
     case ParameterKind::Spill: return "spill";
+    case ParameterKind::ImageWidth: return "imageWidth";
+    case ParameterKind::ImageHeight: return "imageHeight";
+    case ParameterKind::ImageDepth: return "imageDepth";
+    case ParameterKind::ImageLayers: return "imageLayers";
+    case ParameterKind::ImageSamples: return "imageSamples";
+    case ParameterKind::ImageChannelOrder: return "imageChannelOrder";
+    case ParameterKind::ImageChannelType: return "imageChannelType";
+    case ParameterKind::SamplerLeastLevel: return "samplerLeastLevel";
+    case ParameterKind::SamplerGreatestLevel: return "samplerGreatestLevel";
   }
   return "";
 }
@@ -45,6 +54,28 @@ const char* nameOf(PrintfArgument::Kind kind) {
     case PrintfArgument::Kind::Integer: return "integer";
     case PrintfArgument::Kind::Float: return "float";
     case PrintfArgument::Kind::Pointer: return "pointer";
+  }
+  return "";
+}
+
+const char* nameOf(Descriptor::Kind kind) {
+  switch (kind) {
+    case Descriptor::Kind::SampledImage: return "sampledImage";
+    case Descriptor::Kind::StorageImage: return "storageImage";
+    case Descriptor::Kind::UniformTexelBuffer: return "uniformTexelBuffer";
+    case Descriptor::Kind::StorageTexelBuffer: return "storageTexelBuffer";
+    case Descriptor::Kind::Sampler: return "sampler";
+  }
+  return "";
+}
+
+const char* nameOf(SamplerMode::Addressing addressing) {
+  switch (addressing) {
+    case SamplerMode::Addressing::None:
+    case SamplerMode::Addressing::ClampToEdge: return "clampToEdge";
+    case SamplerMode::Addressing::Clamp: return "clampToBorder";
+    case SamplerMode::Addressing::Repeat: return "repeat";
+    case SamplerMode::Addressing::MirroredRepeat: return "mirroredRepeat";
   }
   return "";
 }
@@ -71,7 +102,7 @@ Json arguments(const KernelInfo& kernel, const Reflection& reflection) {
       entry["size"] = argument.size;
     } else if (argument.kind == ArgumentKind::LocalBuffer) {
       entry["sizeConstant"] = sizeConstant++;
-    } else {
+    } else if (argument.kind != ArgumentKind::Sampler) {
       entry["access"] = nameOf(reflection.argumentAccess.at(i));
     }
     list.push_back(entry);
@@ -87,6 +118,21 @@ Json parameters(const Reflection& reflection) {
                     {"in", parameter.spilled ? "spill" : "pushConstants"},
                     {"offset", parameter.offset},
                     {"size", parameter.size}});
+  }
+  return list;
+}
+
+Json descriptors(const Reflection& reflection) {
+  Json list = Json::array();
+  for (const Descriptor& descriptor : reflection.descriptors) {
+    Json entry = {{"binding", list.size()}, {"kind", nameOf(descriptor.kind)}};
+    if (descriptor.kind == Descriptor::Kind::Sampler) {
+      entry["addressMode"] = nameOf(descriptor.sampler.addressing);
+      entry["unnormalizedCoordinates"] = !descriptor.sampler.normalized;
+    } else {
+      entry["argument"] = descriptor.argument;
+    }
+    list.push_back(entry);
   }
   return list;
 }
@@ -123,6 +169,7 @@ std::string reflectionJson(const KernelInfo& kernel, const ProgramData& data, co
   json["pushConstantSize"] = reflection.pushConstantSize;
   json["spillSize"] = reflection.spillSize;
   json["parameters"] = parameters(reflection);
+  json["descriptors"] = descriptors(reflection);
   json["programData"] = {{"size", data.size},
                          {"alignment", data.alignment},
                          {"access", nameOf(reflection.programDataAccess)},

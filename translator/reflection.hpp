@@ -2,11 +2,15 @@
 
 // What a host must know to run a translated kernel.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
+
+#include "translator/images.hpp"
 
 namespace scoria::translator {
 
@@ -24,6 +28,7 @@ struct Argument {
   ArgumentKind kind = ArgumentKind::Value;
   uint32_t size = 0;                     ///< Of a Value: what clSetKernelArg must be given.
   std::optional<ArgumentSource> source;  ///< Absent when the module does not carry it.
+  ImageType image;                       ///< Of an Image.
 };
 
 /// A kernel as its module declares it; known without translating it.
@@ -60,7 +65,14 @@ struct ShaderKey {
   /// kernel that neither uses nor sees groups.
   bool clipRange = false;
 
-  bool operator==(const ShaderKey&) const = default;
+  /// By argument, and borrowed. An image past its end is taken to be RGBA, of whatever kind of number the
+  /// kernel reads or writes, and a sampler to have the default mode.
+  std::span<const ArgumentClass> arguments;
+
+  bool operator==(const ShaderKey& other) const {
+    return generalRange == other.generalRange && overlappingBuffers == other.overlappingBuffers &&
+           clipRange == other.clipRange && std::ranges::equal(arguments, other.arguments);
+  }
 };
 
 /// Where a parameter's bytes come from. Those of the range take the axis as their index.
@@ -77,6 +89,16 @@ enum class ParameterKind : uint8_t {
   Tables,             ///< The address of a buffer that holds Reflection::tables.
   PrintfBuffer,       ///< The address of the printf buffer.
   Spill,              ///< The address of a 16-byte aligned buffer that holds the spilled parameters.
+  // The rest are of 32 bits, and by argument.
+  ImageWidth,
+  ImageHeight,
+  ImageDepth,
+  ImageLayers,
+  ImageSamples,
+  ImageChannelOrder,  ///< A cl_channel_order.
+  ImageChannelType,   ///< A cl_channel_type.
+  SamplerLeastLevel,  ///< A float, as is the next.
+  SamplerGreatestLevel,
 };
 
 struct Parameter {
@@ -87,7 +109,7 @@ struct Parameter {
   uint32_t size = 0;
 };
 
-/// What a kernel may do with the memory behind a buffer argument.
+/// What a kernel may do with the memory behind a buffer or image argument.
 struct Access {
   bool reads = false;
   bool writes = false;
@@ -125,6 +147,7 @@ struct Reflection {
   bool usesSubgroups = false;   ///< Whether it needs sub-groups of exactly Target::subgroupSize.
   std::vector<uint8_t> tables;  ///< Constants of the built-in library; 16-byte aligned.
   std::vector<PrintfCall> printfCalls;
+  std::vector<Descriptor> descriptors;  ///< By binding.
 };
 
 /// A Vulkan 1.2 compute shader. Its entry point is named "main".

@@ -199,7 +199,7 @@ class LaunchBuilder {
       case ParameterKind::ProgramData: return executable_.variables().address;
       case ParameterKind::Tables: return shader_.tables() ? shader_.tables()->address() : 0;
       case ParameterKind::PrintfBuffer: return printf_ ? printf_->buffer().address() : 0;
-      case ParameterKind::Spill: break;
+      default: break;
     }
     return 0;
   }

@@ -4,6 +4,7 @@
 #include <spirv/unified1/spirv.hpp11>
 #include <vector>
 
+#include "translator/images.hpp"
 #include "translator/ir/type.hpp"
 
 namespace scoria::translator::reader {
@@ -29,6 +30,7 @@ struct SourceType {
   uint32_t pointee = 0;                 ///< An id, since a struct may point to itself.
   spv::StorageClass storage = spv::StorageClass::Function;
   bool isPacked = false;
+  ImageType image;      ///< Of an image or a sampled image.
   uint32_t depth = 0;   ///< Of nested aggregates.
   uint64_t leaves = 1;  ///< The scalars, vectors and pointers in it; never 0, and it saturates.
 
