@@ -37,6 +37,7 @@ constexpr Pass pipeline[] = {
     PASS(splitWideVectors),
     PASS(separateConstantOffsets),
     PASS(simplify),
+    PASS(removeRepeatedLoads),
 
     // Memory.
     PASS(inferSpaces),
@@ -50,6 +51,7 @@ constexpr Pass pipeline[] = {
 
     // What the device lacks.
     PASS(legalizeIntegers),
+    PASS(disguiseByteSwaps),
     PASS(fuseMultiplyAdds),
     PASS(simplify),
 

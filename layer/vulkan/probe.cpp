@@ -88,6 +88,7 @@ bool isWithin(Real found, Real expected, double ulps = 0) {
 struct Findings {
   bool fused = true;
   bool denormals = true;
+  bool roundsToEven = true;
   bool exactDivide = true;
   bool accurateRoots = true;
 };
@@ -102,6 +103,9 @@ Findings tryArithmetic(Device& device, std::span<const uint32_t> shader) {
       findings.denormals &= isWithin(s.product, s.a * s.c) && isWithin(s.sum, s.a + s.b);
     } else if (std::isnormal(fused)) {
       findings.fused &= s.fused == fused;
+    }
+    if (std::isnormal(s.a) && std::isnormal(s.b) && std::isnormal(s.c) && std::isnormal(s.a * s.c)) {
+      findings.roundsToEven &= s.product == s.a * s.c && (isDenormal(s.a + s.b) || s.sum == s.a + s.b);
     }
     const bool mayFlush = sizeof(Real) == 4 && (isDenormal(s.a) || isDenormal(s.b) || isDenormal(s.a / s.b));
     if (mayFlush) continue;
@@ -130,7 +134,10 @@ Target tryTarget(Device& device) {
   const DefaultArithmetic arithmetic;
   Target target = device.physical().target;
   const Findings single = tryArithmetic<float>(device, floatShader);
+  const bool widthsShareRounding =
+      device.physical().properties12.roundingModeIndependence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
   target.set(Feature::FusedFma32, single.fused)
+      .set(Feature::EvenByDefault32, single.roundsToEven && !widthsShareRounding)
       .set(Feature::ExactDivide32, single.exactDivide)
       .set(Feature::AccurateRoots32, single.accurateRoots);
   if (target.has(Feature::Float64)) {

@@ -87,7 +87,9 @@ class Writer {
       out_.append(Section::Entry, Op::OpExecutionMode, {entry, mode, type.bits});
     };
     ask(specials, Capability::SignedZeroInfNanPreserve, spv::ExecutionMode::SignedZeroInfNanPreserve);
-    ask(rounding, Capability::RoundingModeRTE, spv::ExecutionMode::RoundingModeRTE);
+    // A mode that changes nothing is not free: NVIDIA's driver then stops flushing denormals, and slows down.
+    if (type != ir::f32 || !translation_.target.has(Feature::EvenByDefault32))
+      ask(rounding, Capability::RoundingModeRTE, spv::ExecutionMode::RoundingModeRTE);
     if (denormals) ask(*denormals, Capability::DenormPreserve, spv::ExecutionMode::DenormPreserve);
   }
 

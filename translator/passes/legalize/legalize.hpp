@@ -11,8 +11,12 @@ namespace scoria::translator {
 void splitWideVectors(Translation& translation);
 
 /// Rewrites the integer operations that Vulkan leaves undefined or has for 32 bits only: the remainder of
-/// negative numbers, counting and reversing bits, and the high half of a narrow product.
+/// negative numbers, counting and reversing bits, and the high half of a product.
 void legalizeIntegers(Translation& translation);
+
+/// Writes each exchange of two neighbouring bytes as a multiplication and a shift. NVIDIA's driver (580)
+/// recognises the usual forms as a 16-bit byte swap, and compiles that to zero.
+void disguiseByteSwaps(Translation& translation);
 
 /// Turns a multiplication and the addition that alone uses it into an fma, where both allow contraction and
 /// the device fuses. The writer forbids the driver to do so, since that would allow it to reassociate too.
