@@ -40,6 +40,12 @@ Buffer::Buffer(Context& context, Description description, const void* content)
 Buffer::Buffer(Buffer& parent, cl_mem_flags flags, size_t origin, size_t size)
     : Memory(parent.context(), describeSubBuffer(parent, flags, origin, size), &parent, origin) {}
 
+Buffer::Buffer(Context& context, Description description, Device& device,
+               std::shared_ptr<vulkan::Buffer> storage)
+    : Memory(context, std::move(description)), replicas_(context.devices().size()) {
+  replicas_[context.indexOf(device)] = {std::move(storage), true};
+}
+
 Buffer::~Buffer() {
   // Commands do not keep a buffer alive, so only the callbacks could tell that it goes before they have
   // finished.
@@ -72,6 +78,8 @@ vulkan::Use Buffer::acquire(Device& device, vulkan::Access access) {
 vulkan::Buffer& Buffer::storageFor(Device& device, vulkan::Access access) {
   Replica& replica = replicaOn(device);
   Buffer& whole = root();
+  // Writers that race need not both count.
+  if (access.writes) whole.version_.store(version() + 1, std::memory_order_relaxed);
   if (whole.replicas_.size() > 1 && (access.reads || access.writes)) {
     if (!replica.current) whole.refresh(device, replica);
     for (Replica& other : whole.replicas_)
@@ -124,24 +132,8 @@ Buffer::Mapping Buffer::addMapping(Device& device, size_t offset, size_t size, c
     mapping.memory = whole.shadow_ ? whole.shadow_ : hostMemory.allocate(start + size);
     mapping.pointer = mapping.memory.get() + start;
   }
-  const std::lock_guard lock(mutex_);
-  mappings_.push_back(mapping);
+  mappings_.add(mapping);
   return mapping;
-}
-
-std::optional<Buffer::Mapping> Buffer::removeMapping(const void* pointer) {
-  const std::lock_guard lock(mutex_);
-  const auto found = std::find_if(mappings_.rbegin(), mappings_.rend(),
-                                  [&](const Mapping& mapping) { return mapping.pointer == pointer; });
-  if (found == mappings_.rend()) return std::nullopt;
-  Mapping mapping = std::move(*found);
-  mappings_.erase(std::next(found).base());
-  return mapping;
-}
-
-cl_uint Buffer::mapCount() const {
-  const std::lock_guard lock(mutex_);
-  return mappings_.size();
 }
 
 }  // namespace scoria::core

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
+#include "layer/core/mappings.hpp"
 #include "layer/core/memory.hpp"
 
 namespace scoria::vulkan {
@@ -26,6 +26,8 @@ class Buffer final : public Memory {
   /// `content` may be null.
   Buffer(Context& context, Description description, const void* content);
   Buffer(Buffer& parent, cl_mem_flags flags, size_t origin, size_t size);
+  /// Over storage that was made for `device`.
+  Buffer(Context& context, Description description, Device& device, std::shared_ptr<vulkan::Buffer> storage);
   ~Buffer() override;
 
   static bool isValid(cl_mem handle) {
@@ -40,13 +42,15 @@ class Buffer final : public Memory {
   vulkan::Buffer& storageFor(Device& device, vulkan::Access access);
   /// The next command will not need the present content.
   void discardContent();
+  /// Changes whenever a command may write this buffer, its parent or a sibling.
+  uint64_t version() { return root().version_.load(std::memory_order_relaxed); }
 
   /// Whether mappings point into the storage itself.
   bool mapsInPlace();
   /// Chooses the host memory for a mapping. The commands that map and unmap copy the content.
   Mapping addMapping(Device& device, size_t offset, size_t size, cl_map_flags flags);
-  std::optional<Mapping> removeMapping(const void* pointer);
-  cl_uint mapCount() const override;
+  Mapping removeMapping(const void* pointer) { return mappings_.remove(pointer); }
+  cl_uint mapCount() const override { return mappings_.count(); }
 
  private:
   /// The content on one device of the context.
@@ -59,10 +63,11 @@ class Buffer final : public Memory {
   Replica& replicaOn(Device& device);
   void refresh(Device& device, Replica& replica);
 
-  mutable std::mutex mutex_;
+  std::mutex mutex_;
   std::vector<Replica> replicas_;      ///< By device; empty in a sub-buffer.
   std::shared_ptr<std::byte> shadow_;  ///< Host memory for the whole buffer, kept from mapping to mapping.
-  std::vector<Mapping> mappings_;
+  Mappings<Mapping> mappings_;
+  std::atomic<uint64_t> version_ = 0;
 };
 
 }  // namespace scoria::core

@@ -54,7 +54,8 @@ void enqueueUpload(Queue& queue, const Request& request, const void* host, Buffe
     vulkan::Buffer& storage = storageToWrite(*buffer, device, region.extent.bytes());
     const HostUse use = blocking ? HostUse::UntilReturn : HostUse::UntilTicket;
     // Once the host's memory is free again, every later command finds the content in place.
-    return Recorded{transfersOf(device).upload(host, storage, region, use), blocking && region.extent.bytes() <= briefWriteBytes};
+    return Recorded{transfersOf(device).upload(host, storage, region, use),
+                    blocking && region.extent.bytes() <= briefWriteBytes};
   });
 }
 
@@ -124,14 +125,13 @@ void* enqueueMap(Queue& queue, const Request& request, Buffer& buffer, size_t of
 }
 
 void enqueueUnmap(Queue& queue, const Request& request, Buffer& buffer, const void* pointer) {
-  std::optional<Buffer::Mapping> mapping = buffer.removeMapping(pointer);
-  require(mapping.has_value(), CL_INVALID_VALUE, "mapped_ptr is not a mapping of this memory object");
-  if (mapping->flags != CL_MAP_READ) {
-    return enqueueUpload(queue, request, pointer, buffer, Region::linear(0, mapping->offset, mapping->size),
-                         std::move(mapping->memory));
+  Buffer::Mapping mapping = buffer.removeMapping(pointer);
+  if (mapping.flags != CL_MAP_READ) {
+    return enqueueUpload(queue, request, pointer, buffer, Region::linear(0, mapping.offset, mapping.size),
+                         std::move(mapping.memory));
   }
   // Earlier commands may have yet to read the mapped memory.
-  queue.enqueue(request, [buffer = Ref(buffer), owner = std::move(mapping->memory)] { return Recorded{}; });
+  queue.enqueue(request, [buffer = Ref(buffer), owner = std::move(mapping.memory)] { return Recorded{}; });
 }
 
 void enqueueMigration(Queue& queue, const Request& request, std::vector<Ref<Memory>> objects,

@@ -47,6 +47,10 @@ class Memory : public ApiObject<cl_mem, ObjectKind::Memory> {
   /// command will touch. Only from a command that a Queue is running.
   virtual vulkan::Use acquire(Device& device, vulkan::Access access) = 0;
 
+  /// Follows the recording of a kernel that writes what `acquire` gave. Gives the ticket of any commands
+  /// that it adds.
+  virtual vulkan::Ticket publish(Device&) { return 0; }
+
   virtual cl_uint mapCount() const = 0;
 
   void addDestructorCallback(DestructorCallback callback);

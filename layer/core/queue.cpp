@@ -25,6 +25,9 @@ class KeptLaunch {
       dispatch.push = bytes_.emplace_back(dispatch.push.begin(), dispatch.push.end());
       if (!dispatch.spill.empty())
         dispatch.spill = bytes_.emplace_back(dispatch.spill.begin(), dispatch.spill.end());
+      if (!dispatch.descriptors.empty())
+        dispatch.descriptors =
+            descriptors_.emplace_back(dispatch.descriptors.begin(), dispatch.descriptors.end());
     }
     for (const MemoryUse& use : memory_) objects_.emplace_back(use.memory);
     for (const BufferUse& use : buffers_) owners_.push_back(use.buffer->shared_from_this());
@@ -38,6 +41,7 @@ class KeptLaunch {
   const std::vector<BufferUse> buffers_;
   const Launch launch_;
   std::vector<std::vector<std::byte>> bytes_;
+  std::vector<std::vector<vulkan::Descriptor>> descriptors_;
   std::vector<std::shared_ptr<const void>> owners_;
   std::vector<Ref<Memory>> objects_;
 };
@@ -207,10 +211,17 @@ Queue::Recorded Queue::record(const Launch& launch) {
   uses_.clear();
   for (const MemoryUse& use : launch.memory) uses_.push_back(use.memory->acquire(device_, use.access));
   for (const BufferUse& use : launch.buffers) uses_.push_back({use.buffer, use.access});
-  vulkan::Recorder recorder(stream_);
-  recorder.dispatch(launch.dispatches, {uses_, launch.untracked});
-  if (launch.onComplete) recorder.hostStep(launch.onComplete);
-  return {recorder.ticket()};
+  Recorded recorded;
+  {
+    vulkan::Recorder recorder(stream_);
+    recorder.dispatch(launch.dispatches, {uses_, launch.untracked});
+    if (launch.onComplete) recorder.hostStep(launch.onComplete);
+    recorded.ticket = recorder.ticket();
+  }
+  for (const MemoryUse& use : launch.memory) {
+    if (use.access.writes) recorded.ticket = std::max(recorded.ticket, use.memory->publish(device_));
+  }
+  return recorded;
 }
 
 void Queue::launch(const Request& request, const Launch& launch) {

@@ -1,2 +1,2 @@
-scoria_library(scoria_vulkan LINKS scoria_base)
+scoria_library(scoria_vulkan LINKS scoria_base scoria_formats)
 add_dependencies(scoria_vulkan scoria_shaders)

@@ -50,6 +50,9 @@ void Batch::begin() {
   const VolkDeviceTable& vk = device_.calls();
   if (commands_) {
     check(vk.vkResetCommandPool(device_.handle(), pool_, 0), "vkResetCommandPool");
+    descriptorSets_.reset();
+    waits_.clear();
+    signal_ = VK_NULL_HANDLE;
   } else {
     const VkCommandBufferAllocateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                            .commandPool = pool_,
@@ -66,15 +69,23 @@ VkResult Batch::submit(VkQueue queue, VkSemaphore timeline) {
   recordBarrier(vk, commands_, both, host);
   if (const VkResult result = vk.vkEndCommandBuffer(commands_); result != VK_SUCCESS) return result;
   if (hasTimestamps()) submitTime_ = now();
-  const VkTimelineSemaphoreSubmitInfo signal{.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
-                                             .signalSemaphoreValueCount = 1,
-                                             .pSignalSemaphoreValues = &ticket_};
+  const VkSemaphore signals[] = {timeline, signal_};
+  const uint64_t values[] = {ticket_, 0};
+  const uint32_t signalCount = signal_ ? 2 : 1;
+  const std::vector<VkPipelineStageFlags> waitStages(waits_.size(), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
+  const VkTimelineSemaphoreSubmitInfo timelineValues{
+      .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+      .signalSemaphoreValueCount = signalCount,
+      .pSignalSemaphoreValues = values};
   const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                          .pNext = &signal,
+                          .pNext = &timelineValues,
+                          .waitSemaphoreCount = static_cast<uint32_t>(waits_.size()),
+                          .pWaitSemaphores = waits_.data(),
+                          .pWaitDstStageMask = waitStages.data(),
                           .commandBufferCount = 1,
                           .pCommandBuffers = &commands_,
-                          .signalSemaphoreCount = 1,
-                          .pSignalSemaphores = &timeline};
+                          .signalSemaphoreCount = signalCount,
+                          .pSignalSemaphores = signals};
   return vk.vkQueueSubmit(queue, 1, &info, VK_NULL_HANDLE);
 }
 

@@ -8,6 +8,7 @@
 
 #include "layer/vulkan/buffer.hpp"
 #include "layer/vulkan/clock.hpp"
+#include "layer/vulkan/descriptors.hpp"
 
 namespace scoria::vulkan {
 
@@ -38,6 +39,11 @@ class Batch {
   Ticket ticket() const { return ticket_; }
   VkCommandBuffer commands() const { return commands_; }
   Baggage& baggage() { return baggage_; }
+  DescriptorSets& descriptorSets() { return descriptorSets_; }
+
+  /// Binary semaphores, for the start and the end of the batch.
+  void waitFor(VkSemaphore semaphore) { waits_.push_back(semaphore); }
+  void signal(VkSemaphore semaphore) { signal_ = semaphore; }
 
   void barrier(StageSet sources, StageSet destinations) const;
   bool hasTimestamps() const { return !timestamps_.empty(); }
@@ -58,6 +64,9 @@ class Batch {
   uint64_t submitTime_ = 0;
   std::vector<std::shared_ptr<uint64_t>> timestamps_;
   Baggage baggage_;
+  DescriptorSets descriptorSets_{device_};
+  std::vector<VkSemaphore> waits_;
+  VkSemaphore signal_ = VK_NULL_HANDLE;
 };
 
 }  // namespace scoria::vulkan

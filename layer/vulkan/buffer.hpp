@@ -12,6 +12,8 @@ struct VmaAllocation_T;
 
 namespace scoria::vulkan {
 
+class Device;
+
 enum class Placement : uint8_t {
   Device,  ///< The device's own memory. The host reaches it through Transfers.
   Host,    ///< Mapped, cached host memory that the device can reach.
@@ -44,8 +46,15 @@ class Buffer final : public Resource, public std::enable_shared_from_this<Buffer
 
  private:
   friend class BufferPool;
+  friend struct ExportableBuffer;
+  static constexpr VkBufferUsageFlags usage =
+      VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+      VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+
   Buffer(VmaAllocator_T* allocator, uint64_t capacity, Placement placement)
       : allocator_(allocator), capacity_(capacity), placement_(placement) {}
+  void findAddress(const Device& device);
 
   VmaAllocator_T* const allocator_;
   const uint64_t capacity_;

@@ -109,11 +109,8 @@ std::unique_ptr<Buffer> BufferPool::reuse(uint64_t capacity, Placement placement
 
 std::unique_ptr<Buffer> BufferPool::allocate(uint64_t capacity, Placement placement) const {
   std::unique_ptr<Buffer> buffer(new Buffer(allocator_, capacity, placement));
-  const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                .size = capacity,
-                                .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                                         VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                                         VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+  const VkBufferCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = capacity, .usage = Buffer::usage};
   const VmaAllocationCreateInfo wanted = allocationFor(placement, device_.physical().unifiedMemory);
   VmaAllocationInfo allocation;
   const VkResult result = vmaCreateBufferWithAlignment(allocator_, &info, &wanted, Buffer::alignment,
@@ -121,9 +118,7 @@ std::unique_ptr<Buffer> BufferPool::allocate(uint64_t capacity, Placement placem
   if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_TOO_MANY_OBJECTS) return nullptr;
   check(result, "vmaCreateBuffer");
 
-  const VkBufferDeviceAddressInfo address{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-                                          .buffer = buffer->handle_};
-  buffer->address_ = device_.calls().vkGetBufferDeviceAddress(device_.handle(), &address);
+  buffer->findAddress(device_);
   if ((wanted.flags & VMA_ALLOCATION_CREATE_MAPPED_BIT) != 0) {
     VkMemoryPropertyFlags flags;
     vmaGetMemoryTypeProperties(allocator_, allocation.memoryType, &flags);

@@ -32,6 +32,8 @@ class BufferPool {
   void trim();
   void clear();
 
+  VmaAllocator_T* allocator() const { return allocator_; }
+
  private:
   struct Spare {
     std::unique_ptr<Buffer> buffer;

@@ -9,6 +9,7 @@
 #include "layer/vulkan/features.hpp"
 #include "layer/vulkan/probe.hpp"
 #include "layer/vulkan/result.hpp"
+#include "layer/vulkan/samplers.hpp"
 #include "layer/vulkan/stream.hpp"
 #include "layer/vulkan/transfers.hpp"
 
@@ -79,12 +80,21 @@ Device::Device(const PhysicalDevice& physical) : physical_(physical) {
   volkLoadDeviceTable(&calls_, handle_);
 }
 
-void Device::start() {
+VkPipelineLayout Device::createPipelineLayout(std::span<const VkDescriptorSetLayout> sets) const {
   const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, physical_.target.pushConstantBytes};
-  const VkPipelineLayoutCreateInfo layout{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                          .pushConstantRangeCount = 1,
-                                          .pPushConstantRanges = &range};
-  check(calls_.vkCreatePipelineLayout(handle_, &layout, nullptr, &pipelineLayout_), "vkCreatePipelineLayout");
+  const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                        .setLayoutCount = static_cast<uint32_t>(sets.size()),
+                                        .pSetLayouts = sets.data(),
+                                        .pushConstantRangeCount = 1,
+                                        .pPushConstantRanges = &range};
+  VkPipelineLayout layout = VK_NULL_HANDLE;
+  check(calls_.vkCreatePipelineLayout(handle_, &info, nullptr, &layout), "vkCreatePipelineLayout");
+  return layout;
+}
+
+void Device::start() {
+  pipelineLayout_ = createPipelineLayout({});
+  samplers_ = std::make_unique<Samplers>(*this);
   bufferPool_ = std::make_unique<BufferPool>(*this);
   stream_ = std::make_unique<Stream>(*this);
   transfers_ = std::make_unique<Transfers>(*this);

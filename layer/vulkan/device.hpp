@@ -11,6 +11,7 @@
 namespace scoria::vulkan {
 
 class BufferPool;
+class Samplers;
 class Stream;
 class Transfers;
 
@@ -42,10 +43,13 @@ class Device {
   Stream& stream() const { return *stream_; }
   Transfers& transfers() const { return *transfers_; }
   BufferPool& bufferPool() const { return *bufferPool_; }
+  Samplers& samplers() const { return *samplers_; }
 
   VkDevice handle() const { return handle_; }
   const VolkDeviceTable& calls() const { return calls_; }
+  /// The layout without descriptors. Its push constants are those of every other.
   VkPipelineLayout pipelineLayout() const { return pipelineLayout_; }
+  VkPipelineLayout createPipelineLayout(std::span<const VkDescriptorSetLayout> sets) const;
 
  private:
   explicit Device(const PhysicalDevice& physical);
@@ -59,6 +63,7 @@ class Device {
   std::unique_ptr<BufferPool> bufferPool_;
   std::unique_ptr<Stream> stream_;
   std::unique_ptr<Transfers> transfers_;
+  std::unique_ptr<Samplers> samplers_;
   std::once_flag probed_;
   translator::Target target_;
 };

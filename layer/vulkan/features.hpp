@@ -18,7 +18,7 @@ struct Features {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR};
   VkPhysicalDeviceShaderAtomicFloatFeaturesEXT floatAtomics{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
-  std::vector<const char*> extensions;  ///< Those whose structures are in the chain.
+  std::vector<const char*> extensions;  ///< Those to enable.
 
   Features();
   Features(const Features&) = delete;

@@ -70,7 +70,21 @@ class CompiledCode {
 
 }  // namespace
 
-Pipeline::Pipeline(Device& device, const PipelineSource& source) : device_(device) {
+Pipeline::Pipeline(Device& device, std::span<const Binding> bindings)
+    : device_(device), bindings_(bindings.begin(), bindings.end()) {
+  if (bindings.empty()) return;
+  std::vector<VkDescriptorSetLayoutBinding> entries;
+  for (uint32_t number = 0; number < bindings.size(); ++number)
+    entries.push_back({number, bindings[number].type, bindings[number].count, VK_SHADER_STAGE_COMPUTE_BIT});
+  const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                             .bindingCount = static_cast<uint32_t>(entries.size()),
+                                             .pBindings = entries.data()};
+  check(device.calls().vkCreateDescriptorSetLayout(device.handle(), &info, nullptr, &setLayout_),
+        "vkCreateDescriptorSetLayout");
+}
+
+Pipeline::Pipeline(Device& device, const PipelineSource& source) : Pipeline(device, source.bindings) {
+  if (setLayout_) layout_ = device.createPipelineLayout({&setLayout_, 1});
   std::vector<VkSpecializationMapEntry> entries;
   for (uint32_t id = 0; id < source.constants.size(); ++id) entries.push_back({id, 4 * id, 4});
   const VkSpecializationInfo specialization{.mapEntryCount = static_cast<uint32_t>(entries.size()),
@@ -84,7 +98,7 @@ Pipeline::Pipeline(Device& device, const PipelineSource& source) : device_(devic
                                              .module = module.handle(),
                                              .pName = "main",
                                              .pSpecializationInfo = &specialization},
-                                   .layout = device.pipelineLayout()};
+                                   .layout = layout_ ? layout_ : device.pipelineLayout()};
 
   const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroups{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
@@ -114,9 +128,13 @@ Pipeline::Pipeline(Device& device, const PipelineSource& source) : device_(devic
 Pipeline::~Pipeline() {
   Stream& stream = device_.stream();
   if (stream.closed()) return;
-  stream.watch(stream.last(), [&device = device_, handle = handle_] {
-    if (!device.stream().lost()) device.calls().vkDestroyPipeline(device.handle(), handle, nullptr);
-  });
+  stream.watch(stream.last(),
+               [&device = device_, handle = handle_, layout = layout_, setLayout = setLayout_] {
+                 if (device.stream().lost()) return;
+                 device.calls().vkDestroyPipeline(device.handle(), handle, nullptr);
+                 device.calls().vkDestroyPipelineLayout(device.handle(), layout, nullptr);
+                 device.calls().vkDestroyDescriptorSetLayout(device.handle(), setLayout, nullptr);
+               });
 }
 
 }  // namespace scoria::vulkan

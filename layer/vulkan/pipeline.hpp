@@ -7,16 +7,33 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace scoria::vulkan {
 
 class Device;
 
+/// An array of samplers, images or texel buffers in descriptor set 0.
+struct Binding {
+  VkDescriptorType type;
+  uint32_t count = 1;
+};
+
+/// One element of a binding; its type says which members count.
+struct Descriptor {
+  VkImageView image = VK_NULL_HANDLE;
+  VkSampler sampler = VK_NULL_HANDLE;
+  VkBufferView texels = VK_NULL_HANDLE;
+
+  bool operator==(const Descriptor&) const = default;
+};
+
 struct PipelineSource {
   std::span<const uint32_t> spirv;      ///< With an entry point named "main".
   std::span<const uint32_t> constants;  ///< Specialisation constants, by id; 0 to 2 are the group size.
   bool fixedSubgroupSize = false;       ///< Whether sub-groups must be of exactly Target::subgroupSize.
-  std::string_view name;  ///< What Vulkan debuggers and profilers call it.
+  std::string_view name;                ///< What Vulkan debuggers and profilers call it.
+  std::span<const Binding> bindings;    ///< By number.
 };
 
 /// A compute pipeline; make it with std::make_shared, on any thread. What the Vulkan driver compiles is kept
@@ -30,9 +47,18 @@ class Pipeline : public std::enable_shared_from_this<Pipeline> {
   Pipeline& operator=(const Pipeline&) = delete;
 
   VkPipeline handle() const { return handle_; }
+  std::span<const Binding> bindings() const { return bindings_; }
+  /// Both are null without bindings: the pipeline then has the device's layout.
+  VkDescriptorSetLayout setLayout() const { return setLayout_; }
+  VkPipelineLayout layout() const { return layout_; }
 
  private:
+  Pipeline(Device& device, std::span<const Binding> bindings);
+
   Device& device_;
+  const std::vector<Binding> bindings_;
+  VkDescriptorSetLayout setLayout_ = VK_NULL_HANDLE;
+  VkPipelineLayout layout_ = VK_NULL_HANDLE;
   VkPipeline handle_ = VK_NULL_HANDLE;
 };
 
@@ -43,6 +69,7 @@ struct Dispatch {
   /// Copied to device-readable memory, whose 64-bit address is pushed at `spillAddressOffset`.
   std::span<const std::byte> spill;
   uint32_t spillAddressOffset = 0;
+  std::span<const Descriptor> descriptors;  ///< Every element of the pipeline's bindings, in order.
 };
 
 }  // namespace scoria::vulkan

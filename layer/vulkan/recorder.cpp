@@ -76,6 +76,7 @@ void Recorder::record(const Dispatch& dispatch) {
     vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     stream_.boundPipeline_ = pipeline;
   }
+  if (!dispatch.descriptors.empty()) batch().descriptorSets().bind(commands, dispatch);
   if (const size_t size = dispatch.push.size() & ~size_t{3}; size != 0) push(0, dispatch.push.data(), size);
   if (const size_t rest = dispatch.push.size() % 4; rest != 0) {
     uint32_t word = 0;
@@ -118,6 +119,13 @@ void Recorder::serialize() {
   HazardTracker& hazards = stream_.hazards_;
   const StageSet sources = hazards.barrier(Stage::Compute) | hazards.barrier(Stage::Transfer);
   if (sources != 0) batch().barrier(sources, stageBit(Stage::Compute) | stageBit(Stage::Transfer));
+}
+
+Ticket Recorder::signal(VkSemaphore semaphore) {
+  const Ticket signalled = ticket();
+  batch().signal(semaphore);
+  nextBatch();
+  return signalled;
 }
 
 void Recorder::timestamp(std::shared_ptr<uint64_t> destination) {

@@ -19,6 +19,8 @@ class Recorder {
   /// Throws if the device is lost.
   explicit Recorder(Stream& stream);
 
+  Device& device() const { return stream_.device_; }
+
   /// When what has been recorded so far will be complete.
   Ticket ticket() const { return batch().ticket(); }
 
@@ -40,6 +42,12 @@ class Recorder {
   void serialize();
   /// Takes the time at which the commands so far have finished.
   void timestamp(std::shared_ptr<uint64_t> destination);
+
+  /// Has the open batch wait for a binary semaphore whose signal has been submitted. The batch must be
+  /// submitted before that semaphore is signalled again.
+  void waitFor(VkSemaphore semaphore) { batch().waitFor(semaphore); }
+  /// Submits the commands so far, to signal a binary semaphore at their end, and gives their ticket.
+  Ticket signal(VkSemaphore semaphore);
 
  private:
   Batch& batch() const { return *stream_.open_; }

@@ -1,0 +1,2 @@
+scoria_library(scoria_formats)
+target_compile_definitions(scoria_formats PRIVATE CL_TARGET_OPENCL_VERSION=300)
