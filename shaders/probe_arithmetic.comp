@@ -7,7 +7,7 @@ layout(local_size_x = 64) in;
 
 struct Sample {
   REAL a, b, c;
-  REAL fused, product, sum, quotient, root, reciprocalRoot;
+  REAL fused, product, sum, quotient, root, reciprocalRoot, power;
 };
 
 layout(buffer_reference, std430, buffer_reference_align = 8) buffer Samples { Sample at[]; };
@@ -22,5 +22,6 @@ void main() {
   s.quotient = s.a / s.b;
   s.root = sqrt(s.a);
   s.reciprocalRoot = inversesqrt(s.c);
+  s.power = exp2(float(s.c));
   samples.at[gl_GlobalInvocationID.x] = s;
 }

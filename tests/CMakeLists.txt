@@ -82,7 +82,7 @@ endforeach()
 add_dependencies(unit-frontend_compiler scoria-clc)
 target_link_libraries(api-program PRIVATE SPIRV-Tools)
 
-# Again with the library's own division and roots, which a device whose own are good never uses.
-scoria_device_test(api.accuracy-emulated $<TARGET_FILE:api-accuracy> --gtest_filter=*divide:*reciprocal:*sqrt:*fma)
+# Again with the library's own division, roots and exponentials, which a device whose own are good never uses.
+scoria_device_test(api.accuracy-emulated $<TARGET_FILE:api-accuracy> --gtest_filter=*divide:*reciprocal:*sqrt:*exp*:*pow*)
 set_tests_properties(api.accuracy-emulated PROPERTIES ENVIRONMENT
-                     SCORIA_DISABLE=exact-divide32,exact-divide64,accurate-roots32)
+                     SCORIA_DISABLE=exact-divide32,exact-divide64,accurate-roots32,accurate-divide32,accurate-exp32)

@@ -29,7 +29,7 @@ constexpr uint32_t samplesPerGroup = 64;
 template <class Real>
 struct Sample {
   Real a, b, c;
-  Real fused, product, sum, quotient, root, reciprocalRoot;
+  Real fused, product, sum, quotient, root, reciprocalRoot, power;
 };
 
 template <class Real>
@@ -54,6 +54,7 @@ std::vector<Sample<Real>> makeSamples() {
     return std::ldexp(std::uniform_real_distribution<Real>(1, 2)(random),
                       static_cast<int>(random() % 41) - 20);
   };
+  for (int i = 0; i < 1024; ++i) samples.push_back({draw(), draw(), std::uniform_real_distribution<Real>(-130, 130)(random)});
   while (samples.size() < 64 * samplesPerGroup) samples.push_back({draw(), draw(), draw()});
   return samples;
 }
@@ -91,6 +92,8 @@ struct Findings {
   bool roundsToEven = true;
   bool exactDivide = true;
   bool accurateRoots = true;
+  bool accurateDivide = true;
+  bool accurateExp = true;
 };
 
 template <class Real>
@@ -109,6 +112,10 @@ Findings tryArithmetic(Device& device, std::span<const uint32_t> shader) {
     }
     const bool mayFlush = sizeof(Real) == 4 && (isDenormal(s.a) || isDenormal(s.b) || isDenormal(s.a / s.b));
     if (mayFlush) continue;
+    findings.accurateDivide &= isWithin(s.quotient, s.a / s.b, 2);
+    const auto power = static_cast<Real>(std::exp2(double{s.c}));
+    findings.accurateExp &= isWithin(s.power, power, s.c == std::rint(s.c) ? 0 : 2) ||
+                            (isDenormal(power) && s.power <= std::numeric_limits<Real>::min());
     findings.exactDivide &= isWithin(s.quotient, s.a / s.b) && isWithin(s.root, std::sqrt(s.a));
     findings.accurateRoots &= isWithin(s.root, std::sqrt(s.a), 2) &&
                               isWithin(s.reciprocalRoot, static_cast<Real>(1 / std::sqrt(double{s.c})), 2);
@@ -139,6 +146,8 @@ Target tryTarget(Device& device) {
   target.set(Feature::FusedFma32, single.fused)
       .set(Feature::EvenByDefault32, single.roundsToEven && !widthsShareRounding)
       .set(Feature::ExactDivide32, single.exactDivide)
+      .set(Feature::AccurateDivide32, single.accurateDivide)
+      .set(Feature::AccurateExp32, single.accurateExp)
       .set(Feature::AccurateRoots32, single.accurateRoots);
   if (target.has(Feature::Float64)) {
     const Findings wide = tryArithmetic<double>(device, doubleShader);

@@ -24,6 +24,7 @@ HELPER real exp_near_zero(real x) {
 /// For |x| up to 1/2.
 HELPER real exp2_near_zero(real x) {
 #if BITS == 32
+  if (has_AccurateExp32()) return native_exp2(x);
   return POLYNOMIAL(x, 1, 0x1.62e43p-1f, 0x1.ebfbdap-3f, 0x1.c6af76p-5f, 0x1.3b2f36p-7f, 0x1.5f0b84p-10f,
                     0x1.4091fcp-13f);
 #else
@@ -35,12 +36,25 @@ HELPER real exp2_near_zero(real x) {
 }
 
 real NAME(exp)(real x) {
+#if BITS == 32
+  if (has_AccurateExp32() && fuses()) {
+    // What the product loses is so small that its exponential is 1 + lost.
+    const float product = x * M_LOG2E_F;
+    const float lost = mad(product, 0x1.05c61p-29f, mad(product, -0x1.62e43p-1f, x));
+    const float rough = native_exp2(product);
+    const float corrected = mad(rough, lost, rough);
+    return isnan(corrected) ? rough : corrected;
+  }
+#endif
   const real rounded = mad(x, (real)M_LOG2E, ROUNDER);
   const real n = rounded - ROUNDER;
   return scale_by(exp_near_zero(mad(n, -LN2_LOW, mad(n, -LN2_HIGH, x))), rounded);
 }
 
 real NAME(exp2)(real x) {
+#if BITS == 32
+  if (has_AccurateExp32()) return native_exp2(x);
+#endif
   const real rounded = x + ROUNDER;
   return scale_by(exp2_near_zero(x - (rounded - ROUNDER)), rounded);
 }

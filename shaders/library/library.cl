@@ -18,6 +18,7 @@
 #include "sincos.cl"
 #if BITS == 32
 #include "atan.cl"
+#include "erf.cl"
 #include "pow.cl"
 #include "tanh.cl"
 #endif

@@ -60,3 +60,16 @@ real NAME(log10)(real x) {
   const real rest = mad(log_correction(c.excess), (real)M_LOG10E, c.exponent * LOG10_2_LOW);
   return or_special_log(x, mad(c.exponent, LOG10_2_HIGH, mad(c.excess, (real)M_LOG10E, rest)));
 }
+
+#if BITS == 32
+float log1p_f32(float x) {
+  const float sum = 1 + x;
+  const centred c = centre(sum);
+  const bool isNearOne = c.exponent == 0;
+  const float f = isNearOne ? x : c.excess;
+  const float lost = (x - (sum - 1)) * native_recip(fmin(sum, 0x1p126f));
+  const float rest = log_correction(f);
+  return or_special_log(
+      sum, isNearOne ? f + rest : mad(c.exponent, LN2_HIGH, f + mad(c.exponent, LN2_LOW, rest + lost)));
+}
+#endif

@@ -43,6 +43,7 @@ typedef unsigned _BitInt(128) double_word;
 // The translator answers these from the device's features (translator/features.def).
 __attribute__((const)) bool has_FusedFma32(void);
 __attribute__((const)) bool has_FusedFma64(void);
+__attribute__((const)) bool has_AccurateExp32(void);
 
 HELPER bool fuses(void) { return PICK(has_FusedFma32, has_FusedFma64)(); }
 

@@ -1,7 +1,7 @@
 #include "shaders/library/packer/libclc.hpp"
 
 #include <llvm/IR/Constants.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/IRReader/IRReader.h>
@@ -68,6 +68,20 @@ void retypeAddresses(llvm::Value& address) {
   }
 }
 
+/// Some indices come from converting a NaN or a huge number. The value read is then unused, but a GPU faults
+/// on the address.
+void clampIndices(llvm::GlobalVariable& table) {
+  const llvm::DataLayout& layout = table.getDataLayout();
+  for (llvm::User* user : table.users()) {
+    auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(user);
+    if (element == nullptr || element->hasAllConstantIndices()) continue;
+    const uint64_t count = layout.getTypeAllocSize(table.getValueType()) / layout.getTypeAllocSize(element->getResultElementType());
+    llvm::IRBuilder<> b(element);
+    llvm::Use& index = element->getOperandUse(element->getNumIndices());
+    index = b.CreateBinaryIntrinsic(llvm::Intrinsic::umin, b.CreateFreeze(index), llvm::ConstantInt::get(index->getType(), count - 1));
+  }
+}
+
 /// The number that nvptx gives to constant memory is that of generic pointers on spir64.
 void moveToConstantSpace(llvm::GlobalVariable& table) {
   llvm::convertUsersOfConstantsToInstructions({&table});
@@ -108,7 +122,9 @@ void addFromLibclc(llvm::Module& module, const std::string& path, unsigned bits)
     throw std::runtime_error("cannot link " + path);
   }
   for (llvm::GlobalVariable& table : module.globals()) {
-    if (table.getAddressSpace() == clc::genericSpace) moveToConstantSpace(table);
+    if (table.getAddressSpace() != clc::genericSpace) continue;
+    moveToConstantSpace(table);
+    clampIndices(table);
   }
 }
 

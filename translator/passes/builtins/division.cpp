@@ -41,6 +41,7 @@ Value* divide(Emitter& e, Value* x, Value* y) {
   }
   if (hardwareIsExact(e, type)) return e.nativeDivide(x, y);
   if (mustBeExact(e, type)) return callLibrary(e, "exact_divide", type, {x, y});
+  if (e.has(Feature::AccurateDivide32)) return e.nativeDivide(x, y);
   // With a dividend of at most 1, the quotient by a greater divisor is denormal too, and may be flushed.
   if (e.isRelaxed(type) || isKnownAtMost(y, greatestDivisor) || isKnownAtMost(x, 1))
     return e.nativeDivide(x, y);
