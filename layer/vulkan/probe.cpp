@@ -54,7 +54,8 @@ std::vector<Sample<Real>> makeSamples() {
     return std::ldexp(std::uniform_real_distribution<Real>(1, 2)(random),
                       static_cast<int>(random() % 41) - 20);
   };
-  for (int i = 0; i < 1024; ++i) samples.push_back({draw(), draw(), std::uniform_real_distribution<Real>(-130, 130)(random)});
+  for (int i = 0; i < 1024; ++i)
+    samples.push_back({draw(), draw(), std::uniform_real_distribution<Real>(-130, 130)(random)});
   while (samples.size() < 64 * samplesPerGroup) samples.push_back({draw(), draw(), draw()});
   return samples;
 }

@@ -11,6 +11,7 @@ real NAME(logb)(real x) {
 }
 
 real NAME(frexp)(real x, int* exponent) {
+  x = flushed(x);
   const unpacked parts = unpack(x);
   const real fraction = from_bits(sign_of(x) | bits_of(0.5f) | (parts.significand & MANTISSA_MASK));
   *exponent = is_finite_nonzero(x) ? parts.exponent + 1 : 0;
@@ -19,7 +20,7 @@ real NAME(frexp)(real x, int* exponent) {
 
 real NAME(ldexp)(real x, int n) {
   if (n > -BIAS && n <= BIAS) return x * power_of_two(n);
-  if (!is_finite_nonzero(x)) return x;
+  if (!is_finite_nonzero(flushed(x))) return flushed(x);
   const unpacked parts = unpack(x);
   return pack(sign_of(x), parts.significand, MANTISSA_BITS, parts.exponent + clamp(n, -4 * BIAS, 4 * BIAS));
 }

@@ -56,6 +56,8 @@ HELPER real power_of_two(int n) { return from_bits((word)(n + BIAS) << MANTISSA_
 
 HELPER bool is_positive_normal(real x) { return bits_of(x) - IMPLICIT_BIT < INFINITY_BITS - IMPLICIT_BIT; }
 HELPER bool counts_as_zero(real x) { return magnitude_of(x) < PICK(IMPLICIT_BIT, 1); }
+/// A device may flush a float denormal in one instruction and keep it in the next; this settles the matter.
+HELPER real flushed(real x) { return BITS == 32 && counts_as_zero(x) ? from_bits(sign_of(x)) : x; }
 HELPER bool is_finite_nonzero(real x) { return magnitude_of(x) - 1 < INFINITY_BITS - 1; }
 /// Whether 2^-n <= |x| < 2^n.
 HELPER bool is_moderate(real x, int n) {

@@ -75,10 +75,12 @@ void clampIndices(llvm::GlobalVariable& table) {
   for (llvm::User* user : table.users()) {
     auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(user);
     if (element == nullptr || element->hasAllConstantIndices()) continue;
-    const uint64_t count = layout.getTypeAllocSize(table.getValueType()) / layout.getTypeAllocSize(element->getResultElementType());
+    const uint64_t count = layout.getTypeAllocSize(table.getValueType()) /
+                           layout.getTypeAllocSize(element->getResultElementType());
     llvm::IRBuilder<> b(element);
     llvm::Use& index = element->getOperandUse(element->getNumIndices());
-    index = b.CreateBinaryIntrinsic(llvm::Intrinsic::umin, b.CreateFreeze(index), llvm::ConstantInt::get(index->getType(), count - 1));
+    index = b.CreateBinaryIntrinsic(llvm::Intrinsic::umin, b.CreateFreeze(index),
+                                    llvm::ConstantInt::get(index->getType(), count - 1));
   }
 }
 

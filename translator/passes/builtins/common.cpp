@@ -40,12 +40,14 @@ Value* positiveDifference(Emitter& e, const Call& call) {
   return e.select(isNone, e.zero(call.type), e.floatSubtract(call[0], call[1]));
 }
 
+/// Compares integers, since a device may flush denormals in a comparison and yet keep them in the result.
 template <Op Wins, GLSLstd450 Tie>
 Value* byMagnitude(Emitter& e, const Call& call) {
-  Value* x = e.absolute(call[0]);
-  Value* y = e.absolute(call[1]);
-  Value* otherwise = e.select(e.compare(Wins, y, x), call[1], e.glsl(Tie, call.arguments));
-  return e.select(e.compare(Wins, x, y), call[0], otherwise);
+  const uint64_t magnitude = FloatFormat(call.type.bits).magnitudeMask();
+  Value* x = e.mask(e.bitsOf(call[0]), magnitude);
+  Value* y = e.mask(e.bitsOf(call[1]), magnitude);
+  Value* isTie = e.bitOr(e.equal(x, y), e.bitOr(e.isNan(call[0]), e.isNan(call[1])));
+  return e.select(isTie, e.glsl(Tie, call.arguments), e.select(e.compare(Wins, x, y), call[0], call[1]));
 }
 
 Value* fraction(Emitter& e, const Call& call) {
@@ -135,8 +137,8 @@ constexpr Builtin table[] = {
     {cl::Fmin, "fmin", "fff", asGlsl<GLSLstd450NMin>},
     {cl::FMax_common, "fmax_common", "fff", asGlsl<GLSLstd450NMax>},
     {cl::FMin_common, "fmin_common", "fff", asGlsl<GLSLstd450NMin>},
-    {cl::Maxmag, "maxmag", "fff", byMagnitude<Op::FOrdGreaterThan, GLSLstd450NMax>},
-    {cl::Minmag, "minmag", "fff", byMagnitude<Op::FOrdLessThan, GLSLstd450NMin>},
+    {cl::Maxmag, "maxmag", "fff", byMagnitude<Op::UGreaterThan, GLSLstd450NMax>},
+    {cl::Minmag, "minmag", "fff", byMagnitude<Op::ULessThan, GLSLstd450NMin>},
     {cl::FClamp, "fclamp", "ffff", clamp},
     {cl::Nan, "nan", "fk", notANumber},
     {cl::Nextafter, "nextafter", "fff", nextAfter},
