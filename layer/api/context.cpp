@@ -94,14 +94,3 @@ cl_int clSetContextDestructorCallback(cl_context handle, void(CL_CALLBACK* callb
     context.addDestructorCallback({callback, userData});
   });
 }
-
-cl_int clGetSupportedImageFormats(cl_context handle, cl_mem_flags, cl_mem_object_type type, cl_uint capacity,
-                                  cl_image_format* formats, cl_uint* countOut) {
-  return guarded([&] {
-    checked<Context>(handle);
-    require(type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_BUFFER, CL_INVALID_VALUE,
-            "image_type is not a type of image");
-    require(capacity != 0 || !formats, CL_INVALID_VALUE, "there is no room for the formats");
-    if (countOut) *countOut = 0;
-  });
-}

@@ -16,7 +16,6 @@ struct Absence {
 };
 
 constexpr Absence noImages{CL_INVALID_OPERATION, "the device has no images or samplers"};
-constexpr Absence notAnImage{CL_INVALID_MEM_OBJECT, "the memory object is not an image"};
 constexpr Absence notASampler{CL_INVALID_SAMPLER, "the handle is not a live sampler"};
 constexpr Absence noSharedMemory{CL_INVALID_OPERATION, "the device has no shared virtual memory"};
 constexpr Absence noPipes{CL_INVALID_OPERATION, "the device has no pipes"};
@@ -99,6 +98,11 @@ cl_icd_dispatch makeTable() {
   SERVE(clReleaseMemObject);
   SERVE(clGetMemObjectInfo);
   SERVE(clSetMemObjectDestructorCallback);
+  SERVE(clCreateImage);
+  SERVE(clCreateImageWithProperties);
+  SERVE(clCreateImage2D);
+  SERVE(clCreateImage3D);
+  SERVE(clGetImageInfo);
   SERVE(clGetSupportedImageFormats);
 
   SERVE(clCreateProgramWithSource);
@@ -142,6 +146,13 @@ cl_icd_dispatch makeTable() {
   SERVE(clEnqueueWriteBufferRect);
   SERVE(clEnqueueCopyBufferRect);
   SERVE(clEnqueueMapBuffer);
+  SERVE(clEnqueueReadImage);
+  SERVE(clEnqueueWriteImage);
+  SERVE(clEnqueueCopyImage);
+  SERVE(clEnqueueCopyImageToBuffer);
+  SERVE(clEnqueueCopyBufferToImage);
+  SERVE(clEnqueueFillImage);
+  SERVE(clEnqueueMapImage);
   SERVE(clEnqueueUnmapMemObject);
   SERVE(clEnqueueMigrateMemObjects);
   SERVE(clEnqueueNDRangeKernel);
@@ -156,12 +167,7 @@ cl_icd_dispatch makeTable() {
   table.clReleaseDeviceEXT = clReleaseDevice;
   table.clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo;
 
-  refuseAll<noImages>(
-      table.clCreateImage, table.clCreateImage2D, table.clCreateImage3D, table.clCreateImageWithProperties,
-      table.clCreateSampler, table.clCreateSamplerWithProperties, table.clEnqueueReadImage,
-      table.clEnqueueWriteImage, table.clEnqueueCopyImage, table.clEnqueueFillImage,
-      table.clEnqueueCopyImageToBuffer, table.clEnqueueCopyBufferToImage, table.clEnqueueMapImage);
-  refuseAll<notAnImage>(table.clGetImageInfo);
+  refuseAll<noImages>(table.clCreateSampler, table.clCreateSamplerWithProperties);
   refuseAll<notASampler>(table.clRetainSampler, table.clReleaseSampler, table.clGetSamplerInfo);
   refuseAll<noSharedMemory>(table.clSVMAlloc, table.clSVMFree, table.clEnqueueSVMFree,
                             table.clEnqueueSVMMemcpy, table.clEnqueueSVMMemFill, table.clEnqueueSVMMap,

@@ -37,10 +37,14 @@ core::Ref<Buffer> createBuffer(cl_context contextHandle, const cl_mem_properties
 
 }  // namespace
 
-cl_mem_flags api::checkedMemoryFlags(cl_mem_flags flags, const void* hostPointer) {
+void api::checkMemoryFlags(cl_mem_flags flags) {
   checkFlagBits(flags, kernelAccessFlags | hostAccessFlags | hostPointerFlags);
   require((flags & CL_MEM_USE_HOST_PTR) == 0 || (flags & hostPointerFlags) == CL_MEM_USE_HOST_PTR,
           CL_INVALID_VALUE, "CL_MEM_USE_HOST_PTR excludes CL_MEM_ALLOC_HOST_PTR and CL_MEM_COPY_HOST_PTR");
+}
+
+cl_mem_flags api::checkedMemoryFlags(cl_mem_flags flags, const void* hostPointer) {
+  checkMemoryFlags(flags);
   require(((flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0) == (hostPointer != nullptr),
           CL_INVALID_HOST_PTR, "host_ptr must be given exactly when flags say to use or copy it");
   return flags == 0 ? CL_MEM_READ_WRITE : flags;
@@ -59,6 +63,22 @@ cl_mem_flags api::checkedViewFlags(cl_mem_flags flags, const Memory& parent) {
     if ((flags & group) == 0) flags |= inherited & group;
   }
   return flags;
+}
+
+void api::requireInside(const Memory& buffer, size_t offset, size_t size) {
+  require(size <= buffer.size() && offset <= buffer.size() - size, CL_INVALID_VALUE,
+          "the range is outside the buffer");
+}
+
+vulkan::Layout api::checkedHostLayout(const vulkan::Extent& extent, size_t rowPitch, size_t slicePitch,
+                                      cl_int code) {
+  if (rowPitch == 0) rowPitch = extent.width;
+  require(rowPitch >= extent.width && rowPitch <= PTRDIFF_MAX / extent.rows, code,
+          "the row pitch is less than a row, or more than memory can hold");
+  if (slicePitch == 0) slicePitch = rowPitch * extent.rows;
+  require(slicePitch >= rowPitch * extent.rows && slicePitch <= PTRDIFF_MAX / extent.slices, code,
+          "the slice pitch is less than a slice, or more than memory can hold");
+  return {0, rowPitch, slicePitch};
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* hostPointer, cl_int* code) {

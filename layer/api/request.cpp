@@ -15,6 +15,13 @@ void requireHostAccess(const core::Memory& memory, vulkan::Access access) {
           "the memory object's flags do not let the host write it");
 }
 
+void requireMapAccess(const core::Memory& memory, cl_map_flags flags) {
+  require(flags == CL_MAP_WRITE_INVALIDATE_REGION || (flags & ~cl_map_flags{CL_MAP_READ | CL_MAP_WRITE}) == 0,
+          CL_INVALID_VALUE, "map_flags is not a valid combination");
+  requireHostAccess(
+      memory, {.reads = (flags & CL_MAP_READ) != 0, .writes = (flags & ~cl_map_flags{CL_MAP_READ}) != 0});
+}
+
 core::Request checkedRequest(core::Queue& queue, cl_command_type type, cl_uint waitCount,
                              const cl_event* waits, cl_event* event, cl_bool blocking) {
   require((waitCount == 0) == (waits == nullptr), CL_INVALID_EVENT_WAIT_LIST,

@@ -17,6 +17,8 @@ T& checkedOperand(const core::Queue& queue, cl_mem handle) {
 
 /// Fails if the memory object's flags keep the host from this access.
 void requireHostAccess(const core::Memory& memory, vulkan::Access access);
+/// Checks the flags of a mapping, and that the host has the access that they ask for.
+void requireMapAccess(const core::Memory& memory, cl_map_flags flags);
 
 /// Checks the arguments that every clEnqueue* call ends with.
 core::Request checkedRequest(core::Queue& queue, cl_command_type type, cl_uint waitCount,

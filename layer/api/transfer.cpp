@@ -1,7 +1,9 @@
 #include <bit>
 
+#include "layer/api/memory.hpp"
 #include "layer/api/request.hpp"
 #include "layer/core/buffer_commands.hpp"
+#include "layer/core/image_commands.hpp"
 
 using namespace scoria;
 using namespace scoria::api;
@@ -14,11 +16,6 @@ using vulkan::Region;
 namespace {
 
 constexpr size_t largestPattern = 128;
-
-void requireInside(const Buffer& buffer, size_t offset, size_t size) {
-  require(size <= buffer.size() && offset <= buffer.size() - size, CL_INVALID_VALUE,
-          "the range is outside the buffer");
-}
 
 /// The buffer of a command that moves bytes to or from `host`.
 Buffer& checkedTransfer(const Queue& queue, cl_mem handle, const void* host, vulkan::Access access) {
@@ -178,11 +175,7 @@ void* clEnqueueMapBuffer(cl_command_queue queueHandle, cl_mem handle, cl_bool bl
     Buffer& buffer = checkedOperand<Buffer>(queue, handle);
     requireInside(buffer, offset, size);
     require(size != 0, CL_INVALID_VALUE, "size is 0");
-    require(
-        flags == CL_MAP_WRITE_INVALIDATE_REGION || (flags & ~cl_map_flags{CL_MAP_READ | CL_MAP_WRITE}) == 0,
-        CL_INVALID_VALUE, "map_flags is not a valid combination");
-    requireHostAccess(
-        buffer, {.reads = (flags & CL_MAP_READ) != 0, .writes = (flags & ~cl_map_flags{CL_MAP_READ}) != 0});
+    requireMapAccess(buffer, flags);
     return core::enqueueMap(queue,
                             checkedRequest(queue, CL_COMMAND_MAP_BUFFER, waitCount, waits, event, blocking),
                             buffer, offset, size, flags);
@@ -193,9 +186,13 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queueHandle, cl_mem handle, void
                                const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Queue& queue = checked<Queue>(queueHandle);
-    Buffer& buffer = checkedOperand<Buffer>(queue, handle);
-    core::enqueueUnmap(queue, checkedRequest(queue, CL_COMMAND_UNMAP_MEM_OBJECT, waitCount, waits, event),
-                       buffer, pointer);
+    core::Memory& memory = checkedOperand<core::Memory>(queue, handle);
+    const core::Request request = checkedRequest(queue, CL_COMMAND_UNMAP_MEM_OBJECT, waitCount, waits, event);
+    if (memory.type() == CL_MEM_OBJECT_BUFFER) {
+      core::enqueueUnmap(queue, request, static_cast<Buffer&>(memory), pointer);
+    } else {
+      core::enqueueUnmap(queue, request, static_cast<core::Image&>(memory), pointer);
+    }
   });
 }
 

@@ -75,11 +75,16 @@ vulkan::Use Buffer::acquire(Device& device, vulkan::Access access) {
   return {&storageFor(device, access), access, origin(), origin() + size()};
 }
 
+vulkan::Ticket Buffer::publish(Device&) {
+  // The same launch may have mirrored the content since `acquire`.
+  advanceVersion();
+  return 0;
+}
+
 vulkan::Buffer& Buffer::storageFor(Device& device, vulkan::Access access) {
   Replica& replica = replicaOn(device);
   Buffer& whole = root();
-  // Writers that race need not both count.
-  if (access.writes) whole.version_.store(version() + 1, std::memory_order_relaxed);
+  if (access.writes) advanceVersion();
   if (whole.replicas_.size() > 1 && (access.reads || access.writes)) {
     if (!replica.current) whole.refresh(device, replica);
     for (Replica& other : whole.replicas_)

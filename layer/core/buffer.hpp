@@ -38,6 +38,7 @@ class Buffer final : public Memory {
   uint64_t address(Device& device);
 
   vulkan::Use acquire(Device& device, vulkan::Access access) override;
+  vulkan::Ticket publish(Device& device) override;
   /// As `acquire`, giving the storage: this buffer's bytes start at `origin()` in it.
   vulkan::Buffer& storageFor(Device& device, vulkan::Access access);
   /// The next command will not need the present content.
@@ -60,6 +61,8 @@ class Buffer final : public Memory {
   };
 
   Buffer& root() { return parent() ? static_cast<Buffer&>(*parent()) : *this; }
+  /// Writers that race need not both count.
+  void advanceVersion() { root().version_.store(version() + 1, std::memory_order_relaxed); }
   Replica& replicaOn(Device& device);
   void refresh(Device& device, Replica& replica);
 

@@ -1,5 +1,6 @@
 #include "layer/core/buffer_commands.hpp"
 
+#include "layer/core/host_commands.hpp"
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/stream.hpp"
 #include "layer/vulkan/transfers.hpp"
@@ -12,9 +13,6 @@ using Recorded = Queue::Recorded;
 using vulkan::reading;
 using vulkan::writing;
 
-/// A blocking write beyond this is waited for, or applications would time it as part of their next command.
-constexpr size_t briefWriteBytes = 256 << 10;
-
 vulkan::Transfers& transfersOf(Device& device) { return device.vulkan().transfers(); }
 
 /// The storage of a buffer of which `bytes` are about to be overwritten.
@@ -25,38 +23,6 @@ vulkan::Buffer& storageToWrite(Buffer& buffer, Device& device, size_t bytes) {
 
 void enqueueNothing(Queue& queue, const Request& request) {
   queue.enqueue(request, [] { return Recorded{}; });
-}
-
-/// `owner` keeps the host's memory alive, where it is the driver's.
-void enqueueDownload(Queue& queue, const Request& request, Buffer& buffer, void* host, Region region,
-                     const std::shared_ptr<std::byte>& owner) {
-  Device& device = queue.device();
-  region.source.offset += buffer.origin();
-  const auto command = [&device, buffer = Ref(buffer), host, region, owner] {
-    vulkan::Transfers& transfers = transfersOf(device);
-    const vulkan::Ticket ticket =
-        transfers.download(buffer->storageFor(device, reading), host, region, HostUse::UntilTicket);
-    if (owner) transfers.hostMemory().keepUntil(ticket, owner);
-    return Recorded{ticket};
-  };
-  if (transfersOf(device).downloadIsLengthy(host, region)) {
-    queue.enqueueLengthy(request, command);
-  } else {
-    queue.enqueue(request, command);
-  }
-}
-
-void enqueueUpload(Queue& queue, const Request& request, const void* host, Buffer& buffer, Region region,
-                   std::shared_ptr<std::byte> owner) {
-  region.destination.offset += buffer.origin();
-  queue.enqueue(request, [&device = queue.device(), buffer = Ref(buffer), host, region,
-                          blocking = request.blocking, owner = std::move(owner)] {
-    vulkan::Buffer& storage = storageToWrite(*buffer, device, region.extent.bytes());
-    const HostUse use = blocking ? HostUse::UntilReturn : HostUse::UntilTicket;
-    // Once the host's memory is free again, every later command finds the content in place.
-    return Recorded{transfersOf(device).upload(host, storage, region, use),
-                    blocking && region.extent.bytes() <= briefWriteBytes};
-  });
 }
 
 void enqueueMapInPlace(Queue& queue, const Request& request, Buffer& buffer, const Buffer::Mapping& mapping) {
@@ -71,14 +37,26 @@ void enqueueMapInPlace(Queue& queue, const Request& request, Buffer& buffer, con
 
 }  // namespace
 
-void enqueueRead(Queue& queue, const Request& request, Buffer& buffer, void* host, Region region) {
+void enqueueRead(Queue& queue, const Request& request, Buffer& buffer, void* host, Region region,
+                 const std::shared_ptr<std::byte>& owner) {
   if (region.extent.bytes() == 0) return enqueueNothing(queue, request);
-  enqueueDownload(queue, request, buffer, host, region, nullptr);
+  region.source.offset += buffer.origin();
+  enqueueDownload(queue, request, host, region, owner,
+                  [&device = queue.device(), buffer = Ref(buffer), host, region] {
+                    return transfersOf(device).download(buffer->storageFor(device, reading), host, region,
+                                                        HostUse::UntilTicket);
+                  });
 }
 
-void enqueueWrite(Queue& queue, const Request& request, const void* host, Buffer& buffer, Region region) {
+void enqueueWrite(Queue& queue, const Request& request, const void* host, Buffer& buffer, Region region,
+                  std::shared_ptr<std::byte> owner) {
   if (region.extent.bytes() == 0) return enqueueNothing(queue, request);
-  enqueueUpload(queue, request, host, buffer, region, nullptr);
+  region.destination.offset += buffer.origin();
+  enqueueUpload(queue, request, region, std::move(owner),
+                [&device = queue.device(), buffer = Ref(buffer), host, region](HostUse use) {
+                  return transfersOf(device).upload(
+                      host, storageToWrite(*buffer, device, region.extent.bytes()), region, use);
+                });
 }
 
 void enqueueCopy(Queue& queue, const Request& request, Buffer& source, Buffer& destination, Region region) {
@@ -114,8 +92,7 @@ void* enqueueMap(Queue& queue, const Request& request, Buffer& buffer, size_t of
     } else if (flags == CL_MAP_WRITE_INVALIDATE_REGION) {
       enqueueNothing(queue, request);
     } else {
-      enqueueDownload(queue, request, buffer, mapping.pointer, Region::linear(offset, 0, size),
-                      mapping.memory);
+      enqueueRead(queue, request, buffer, mapping.pointer, Region::linear(offset, 0, size), mapping.memory);
     }
   } catch (...) {
     buffer.removeMapping(mapping.pointer);
@@ -127,8 +104,8 @@ void* enqueueMap(Queue& queue, const Request& request, Buffer& buffer, size_t of
 void enqueueUnmap(Queue& queue, const Request& request, Buffer& buffer, const void* pointer) {
   Buffer::Mapping mapping = buffer.removeMapping(pointer);
   if (mapping.flags != CL_MAP_READ) {
-    return enqueueUpload(queue, request, pointer, buffer, Region::linear(0, mapping.offset, mapping.size),
-                         std::move(mapping.memory));
+    return enqueueWrite(queue, request, pointer, buffer, Region::linear(0, mapping.offset, mapping.size),
+                        std::move(mapping.memory));
   }
   // Earlier commands may have yet to read the mapped memory.
   queue.enqueue(request, [buffer = Ref(buffer), owner = std::move(mapping.memory)] { return Recorded{}; });

@@ -11,8 +11,11 @@ namespace scoria::core {
 
 using vulkan::Region;
 
-void enqueueRead(Queue& queue, const Request& request, Buffer& buffer, void* host, Region region);
-void enqueueWrite(Queue& queue, const Request& request, const void* host, Buffer& buffer, Region region);
+/// `owner` keeps the host's memory alive, where it is the driver's.
+void enqueueRead(Queue& queue, const Request& request, Buffer& buffer, void* host, Region region,
+                 const std::shared_ptr<std::byte>& owner = nullptr);
+void enqueueWrite(Queue& queue, const Request& request, const void* host, Buffer& buffer, Region region,
+                  std::shared_ptr<std::byte> owner = nullptr);
 void enqueueCopy(Queue& queue, const Request& request, Buffer& source, Buffer& destination, Region region);
 void enqueueFill(Queue& queue, const Request& request, Buffer& buffer, size_t offset, size_t size,
                  std::span<const std::byte> pattern);

@@ -15,14 +15,13 @@ using vulkan::ImageTransfers;
 
 }  // namespace
 
-Image::Image(Context& context, Description description, const Geometry& geometry, const void* content,
-             const Layout& contentLayout)
+Image::Image(Context& context, Description description, const Geometry& geometry, const void* content)
     : Memory(context, std::move(description)), geometry_(geometry) {
   Device& device = home();
   Replica& replica = replicaOn(device);
   if (!content) return;
   ImageTransfers(device.vulkan())
-      .upload(content, contentLayout, *replica.storage, shape().box(), HostUse::UntilReturn);
+      .upload(content, layout(), *replica.storage, shape().box(), HostUse::UntilReturn);
   replica.current = true;
 }
 
@@ -33,7 +32,7 @@ Image::Image(Memory& parent, Description description, const Geometry& geometry)
   } else {
     const auto& image = static_cast<Image&>(parent);
     buffer_ = image.buffer_;
-    if (type() != CL_MEM_OBJECT_IMAGE1D_BUFFER) replicas_ = image.replicas_;
+    replicas_ = image.replicas_;
   }
   replicaOn(home());
 }
@@ -122,7 +121,8 @@ vulkan::Image& Image::mirrorFor(Device& device) {
 }
 
 vulkan::Ticket Image::publish(Device& device) {
-  if (!buffer_ || type() == CL_MEM_OBJECT_IMAGE1D_BUFFER) return 0;
+  if (!buffer_) return 0;
+  if (type() == CL_MEM_OBJECT_IMAGE1D_BUFFER) return buffer_->publish(device);
   Replica& replica = replicaOn(device);
   const std::lock_guard lock(replicas_->mutex);
   const Layout destination{buffer_->origin(), layout().rowPitch, layout().slicePitch};

@@ -22,8 +22,9 @@ class Image final : public Memory {
   struct Geometry {
     const formats::Format* format = nullptr;
     ImageShape shape;
-    /// Of the first level in the buffer or the application's memory; packed if there is neither.
+    /// Of the first level in the buffer or the application's memory, or packed if there was neither.
     Layout layout;
+    uint32_t statedLevels = 0;  ///< As the application gave them.
   };
 
   /// A box that the application has mapped.
@@ -35,9 +36,8 @@ class Image final : public Memory {
     std::shared_ptr<std::byte> memory;  ///< Owns `pointer`, where it was allocated for the mapping.
   };
 
-  /// `content` may be null; otherwise it lies as `contentLayout` says.
-  Image(Context& context, Description description, const Geometry& geometry, const void* content,
-        const Layout& contentLayout);
+  /// `content` may be null.
+  Image(Context& context, Description description, const Geometry& geometry, const void* content);
   /// Over a buffer, or over an image of the same shape.
   Image(Memory& parent, Description description, const Geometry& geometry);
   /// Over storage that was made for `device`.
@@ -52,6 +52,7 @@ class Image final : public Memory {
   const formats::Format& format() const { return *geometry_.format; }
   const ImageShape& shape() const { return geometry_.shape; }
   const Layout& layout() const { return geometry_.layout; }
+  uint32_t statedLevels() const { return geometry_.statedLevels; }
   /// Where a box starts in the buffer or the application's memory.
   Layout layoutOf(const Box& box) const;
   /// The buffer that holds the content, if one does.

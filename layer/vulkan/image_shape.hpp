@@ -30,6 +30,9 @@ struct ImageShape {
   uint32_t levels = 1;
   uint32_t samples = 1;
 
+  bool operator==(const ImageShape&) const = default;
+
+  bool hasSlices() const { return arrayed || dimensions == 3; }
   /// All of a level.
   Box box(uint32_t level = 0) const {
     const auto shrunk = [&](uint32_t size) { return std::max(size >> level, 1U); };

@@ -17,6 +17,13 @@ struct Piece {
   Extent extent;
 
   Layout packed() const { return Layout::packed(extent); }
+  /// With rows and slices exchanged. If there is only one of either, the bytes lie the same.
+  Piece transposed() const {
+    return {relay,
+            {offset[0], offset[2], offset[1]},
+            {size[0], size[2], size[1]},
+            {extent.width, extent.slices, extent.rows}};
+  }
   Box within(const Box& whole) const {
     return {{whole.origin[0] + offset[0], whole.origin[1] + offset[1], whole.origin[2] + offset[2]},
             size,
@@ -122,7 +129,8 @@ Ticket ImageTransfers::copy(Image& source, const Box& from, Image& destination, 
   if (source.shape().dimensions != destination.shape().dimensions) {
     return relayPieces(device_, from, source.texelBytes(), [&](const Piece& piece) {
       copyDirectly(source, piece.within(from), reading, piece.relay, piece.packed());
-      return copyDirectly(destination, piece.within(to), writing, piece.relay, piece.packed());
+      const Piece turned = from.size == to.size ? piece : piece.transposed();
+      return copyDirectly(destination, turned.within(to), writing, piece.relay, turned.packed());
     });
   }
   const Subresource out(source, from);

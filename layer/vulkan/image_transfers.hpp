@@ -20,7 +20,7 @@ class ImageTransfers {
 
   Ticket copy(Buffer& buffer, const Layout& layout, Image& image, const Box& box) const;
   Ticket copy(Image& image, const Box& box, Buffer& buffer, const Layout& layout) const;
-  /// The boxes are of one size and do not overlap, and so are the texels of one size.
+  /// The boxes do not overlap. They are of one size, except that the layers of a 1D array may stand for rows.
   Ticket copy(Image& source, const Box& from, Image& destination, const Box& to) const;
 
   Ticket fill(Image& image, const Box& box, std::span<const std::byte> texel) const;
