@@ -1,4 +1,4 @@
-#include "tests/api/bytes.hpp"
+#include "tests/api/images.hpp"
 
 namespace scoria::test {
 namespace {
@@ -62,6 +62,16 @@ TEST_F(SeveralDevices, OneMapsAndAnotherUnmaps) {
   bytes[1] += 5;
   ASSERT_CL(clEnqueueUnmapMemObject(queue, memory, bytes, 0, nullptr, nullptr));
   EXPECT_EQ(read<uint8_t>(memory), (Bytes{2, 2, 2, 7, 2, 2, 2, 2}));
+}
+
+TEST_F(SeveralDevices, EveryLevelOfAnImageFollowsTheCommands) {
+  const Buffer image =
+      makeImage(context, {CL_R, CL_UNORM_INT8}, {CL_MEM_OBJECT_IMAGE2D, 4, 2, 0, 0, 0, 0, 2});
+  writeImage(queue, image, {4, 2, 1}, Bytes(8, 1));
+  writeImage(queue, image, {2, 1, 1}, {2, 3}, {0, 0, 1});
+  writeImage(other, image, {1, 2, 1}, {4, 5}, {3, 0, 0});
+  EXPECT_EQ(readImage(queue, image, {4, 2, 1}), (Bytes{1, 1, 1, 4, 1, 1, 1, 5}));
+  EXPECT_EQ(readImage(other, image, {2, 1, 1}, {0, 0, 1}), (Bytes{2, 3}));
 }
 
 }  // namespace
