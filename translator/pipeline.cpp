@@ -2,6 +2,7 @@
 
 #include "translator/ir/verifier.hpp"
 #include "translator/passes/builtins/builtins.hpp"
+#include "translator/passes/image/image.hpp"
 #include "translator/passes/interface/interface.hpp"
 #include "translator/passes/legalize/legalize.hpp"
 #include "translator/passes/memory/memory.hpp"
@@ -30,6 +31,9 @@ constexpr Pass pipeline[] = {
     // Inline and simplify.
     PASS(promotePrivateObjects),
     PASS(inlineFunctions),
+
+    // Images, now that most of their handles are constants.
+    PASS(lowerImages),
 
     // What hides values from the simplifier.
     PASS(inferSpaces),

@@ -1,6 +1,7 @@
 #include "layer/api/extensions.hpp"
 #include "layer/api/guard.hpp"
 #include "layer/api/info.hpp"
+#include "layer/core/image_limits.hpp"
 #include "layer/core/platform.hpp"
 #include "layer/core/printf_buffer.hpp"
 #include "layer/vulkan/clock.hpp"
@@ -154,17 +155,30 @@ void answer(const Device& device, cl_device_info name, const InfoReply& reply) {
       return reply.value<cl_device_local_mem_type>(physical.isCpu() ? CL_GLOBAL : CL_LOCAL);
     case CL_DEVICE_LOCAL_MEM_SIZE: return reply.value<cl_ulong>(device.localMemorySize());
 
+    // Images.
+    case CL_DEVICE_IMAGE_SUPPORT: return reply.value<cl_bool>(CL_TRUE);
+    case CL_DEVICE_MAX_READ_IMAGE_ARGS:
+      return reply.value<cl_uint>(
+          std::min(physical.properties.limits.maxPerStageDescriptorSampledImages, 128U));
+    case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
+    case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS:
+      return reply.value<cl_uint>(
+          std::min(physical.properties.limits.maxPerStageDescriptorStorageImages, 64U));
+    case CL_DEVICE_MAX_SAMPLERS: return reply.value<cl_uint>(16);
+    case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
+    case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: return reply.value<cl_uint>(1);
+    case CL_DEVICE_IMAGE2D_MAX_WIDTH:
+    case CL_DEVICE_IMAGE2D_MAX_HEIGHT: return reply.value<size_t>(core::ImageLimits(device).size2d);
+    case CL_DEVICE_IMAGE3D_MAX_WIDTH:
+    case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
+    case CL_DEVICE_IMAGE3D_MAX_DEPTH: return reply.value<size_t>(core::ImageLimits(device).size3d);
+    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: return reply.value<size_t>(core::ImageLimits(device).bufferTexels);
+    case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: return reply.value<size_t>(core::ImageLimits(device).layers);
+
     // What is absent, by the type of its answer. An atomic alignment of zero is the type's own.
-    case CL_DEVICE_IMAGE_SUPPORT:
     case CL_DEVICE_PIPE_SUPPORT:
     case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
     case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return reply.value<cl_bool>(CL_FALSE);
-    case CL_DEVICE_MAX_READ_IMAGE_ARGS:
-    case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
-    case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS:
-    case CL_DEVICE_MAX_SAMPLERS:
-    case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
-    case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT:
     case CL_DEVICE_MAX_PIPE_ARGS:
     case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
     case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
@@ -176,13 +190,6 @@ void answer(const Device& device, cl_device_info name, const InfoReply& reply) {
     case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT: return reply.value<cl_uint>(0);
-    case CL_DEVICE_IMAGE2D_MAX_WIDTH:
-    case CL_DEVICE_IMAGE2D_MAX_HEIGHT:
-    case CL_DEVICE_IMAGE3D_MAX_WIDTH:
-    case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
-    case CL_DEVICE_IMAGE3D_MAX_DEPTH:
-    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE:
-    case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: return reply.value<size_t>(0);
     case CL_DEVICE_SVM_CAPABILITIES:
     case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:

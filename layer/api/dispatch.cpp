@@ -15,8 +15,6 @@ struct Absence {
   const char* sentence;
 };
 
-constexpr Absence noImages{CL_INVALID_OPERATION, "the device has no images or samplers"};
-constexpr Absence notASampler{CL_INVALID_SAMPLER, "the handle is not a live sampler"};
 constexpr Absence noSharedMemory{CL_INVALID_OPERATION, "the device has no shared virtual memory"};
 constexpr Absence noPipes{CL_INVALID_OPERATION, "the device has no pipes"};
 constexpr Absence notAPipe{CL_INVALID_MEM_OBJECT, "the memory object is not a pipe"};
@@ -105,6 +103,12 @@ cl_icd_dispatch makeTable() {
   SERVE(clGetImageInfo);
   SERVE(clGetSupportedImageFormats);
 
+  SERVE(clCreateSampler);
+  SERVE(clCreateSamplerWithProperties);
+  SERVE(clRetainSampler);
+  SERVE(clReleaseSampler);
+  SERVE(clGetSamplerInfo);
+
   SERVE(clCreateProgramWithSource);
   SERVE(clCreateProgramWithIL);
   SERVE(clCreateProgramWithBinary);
@@ -167,8 +171,6 @@ cl_icd_dispatch makeTable() {
   table.clReleaseDeviceEXT = clReleaseDevice;
   table.clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo;
 
-  refuseAll<noImages>(table.clCreateSampler, table.clCreateSamplerWithProperties);
-  refuseAll<notASampler>(table.clRetainSampler, table.clReleaseSampler, table.clGetSamplerInfo);
   refuseAll<noSharedMemory>(table.clSVMAlloc, table.clSVMFree, table.clEnqueueSVMFree,
                             table.clEnqueueSVMMemcpy, table.clEnqueueSVMMemFill, table.clEnqueueSVMMap,
                             table.clEnqueueSVMUnmap, table.clEnqueueSVMMigrateMem,

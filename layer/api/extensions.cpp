@@ -12,6 +12,7 @@ constexpr frontend::LanguageItem hostExtensions[] = {
     {"cl_khr_device_uuid"},
     {"cl_khr_extended_versioning"},
     {"cl_khr_il_program"},
+    {"cl_khr_image2d_from_buffer"},
     {"cl_khr_suggested_local_work_size"},
     {"cl_khr_spirv_extended_debug_info"},
     {"cl_khr_spirv_linkonce_odr"},

@@ -2,6 +2,7 @@
 
 #include "layer/api/info.hpp"
 #include "layer/api/lists.hpp"
+#include "layer/core/image_arguments.hpp"
 #include "layer/vulkan/physical_device.hpp"
 
 using namespace scoria;
@@ -12,16 +13,33 @@ using translator::ArgumentKind;
 
 namespace {
 
+/// The object whose handle an argument's value is.
+template <class T>
+T& checkedObject(const Kernel& kernel, size_t size, const void* value) {
+  typename T::Handle handle = nullptr;
+  require(size == sizeof(void*), CL_INVALID_ARG_SIZE,
+          "the argument is an object, so arg_size must be that of a handle");
+  if (value) std::memcpy(static_cast<void*>(&handle), value, size);
+  T& object = checked<T>(handle);
+  require(&object.context() == &kernel.context(), CL_INVALID_CONTEXT,
+          "the argument belongs to another context");
+  return object;
+}
+
 core::Buffer* checkedBuffer(const Kernel& kernel, size_t size, const void* value) {
-  require(size == sizeof(cl_mem), CL_INVALID_ARG_SIZE,
-          "the argument is a buffer, so arg_size must be sizeof(cl_mem)");
-  cl_mem handle = nullptr;
-  if (value) std::memcpy(&handle, value, size);
-  if (!handle) return nullptr;
-  core::Buffer& buffer = checked<core::Buffer>(handle);
-  require(&buffer.context() == &kernel.context(), CL_INVALID_CONTEXT,
-          "the buffer belongs to another context");
-  return &buffer;
+  constexpr void* null = nullptr;
+  if (size == sizeof null && (!value || std::memcmp(value, static_cast<const void*>(&null), size) == 0))
+    return nullptr;
+  return &checkedObject<core::Buffer>(kernel, size, value);
+}
+
+core::Image& checkedImage(const Kernel& kernel, cl_uint index, size_t size, const void* value) {
+  auto& image = checkedObject<core::Image>(kernel, size, value);
+  const translator::ImageType& type = kernel.info().arguments[index].image;
+  require(core::isOfType(image, type), CL_INVALID_MEM_OBJECT, "the image is not of the argument's type");
+  require((image.flags() & (type.writable ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY)) == 0, CL_INVALID_ARG_VALUE,
+          "the image's flags forbid what the argument's access qualifier allows");
+  return image;
 }
 
 /// The device may be left out where there is no choice.
@@ -159,10 +177,9 @@ cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* 
         require(value == nullptr, CL_INVALID_ARG_VALUE, "the argument is local, so arg_value must be null");
         require(size != 0, CL_INVALID_ARG_SIZE, "the argument is local, so arg_size cannot be zero");
         return kernel.setLocalSize(index, size);
-      case ArgumentKind::Image:
-        fail(CL_INVALID_MEM_OBJECT, "the argument is an image, and the device has none");
+      case ArgumentKind::Image: return kernel.setImage(index, checkedImage(kernel, index, size, value));
       case ArgumentKind::Sampler:
-        fail(CL_INVALID_SAMPLER, "the argument is a sampler, and the device has none");
+        return kernel.setSampler(index, checkedObject<core::Sampler>(kernel, size, value));
     }
   });
 }

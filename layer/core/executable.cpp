@@ -6,6 +6,7 @@
 #include "layer/base/log.hpp"
 #include "layer/core/cached.hpp"
 #include "layer/core/dump.hpp"
+#include "layer/core/image_arguments.hpp"
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/pipeline.hpp"
 #include "layer/vulkan/transfers.hpp"
@@ -38,7 +39,12 @@ std::vector<uint8_t> relocated(const translator::ProgramData& data, uint64_t add
 
 KernelShader::KernelShader(Device& device, std::string_view name, const translator::ShaderKey& key,
                            translator::Shader shader)
-    : device_(device), name_(name), key_(key), shader_(std::move(shader)) {
+    : device_(device),
+      name_(name),
+      classes_(key.arguments.begin(), key.arguments.end()),
+      key_(key),
+      shader_(std::move(shader)) {
+  key_.arguments = classes_;
   const std::vector<uint8_t>& tables = shader_.reflection.tables;
   if (!tables.empty()) tables_ = device_.vulkan().createBuffer(tables.size(), tables);
 }
@@ -51,9 +57,13 @@ const vulkan::Pipeline& KernelShader::pipeline(std::span<const uint32_t> constan
   };
   const auto create = [&] {
     log(LogLevel::Debug, "creating a pipeline for " + std::string(name_));
+    const std::vector<vulkan::Binding> bindings =
+        bindingsFor(device_.physical(), shader_.reflection.descriptors);
     const vulkan::PipelineSource source{.spirv = shader_.spirv,
                                         .constants = constants,
-                                        .fixedSubgroupSize = shader_.reflection.usesSubgroups, .name = name_};
+                                        .fixedSubgroupSize = shader_.reflection.usesSubgroups,
+                                        .name = name_,
+                                        .bindings = bindings};
     return Specialized{{constants.begin(), constants.end()},
                        std::make_shared<vulkan::Pipeline>(device_.vulkan(), source)};
   };

@@ -42,7 +42,8 @@ class KernelShader {
 
   Device& device_;
   const std::string_view name_;
-  const translator::ShaderKey key_;
+  const std::vector<translator::ArgumentClass> classes_;  ///< What the key borrows.
+  translator::ShaderKey key_;
   const translator::Shader shader_;
   std::shared_ptr<vulkan::Buffer> tables_;
   std::mutex mutex_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "layer/core/image_arguments.hpp"
+
 namespace scoria::core {
 namespace {
 
@@ -9,7 +11,7 @@ using translator::ArgumentKind;
 
 bool haveSameArguments(const translator::KernelInfo& a, const translator::KernelInfo& b) {
   return std::ranges::equal(a.arguments, b.arguments, [](const auto& x, const auto& y) {
-    return x.kind == y.kind && x.size == y.size;
+    return x.kind == y.kind && x.size == y.size && x.image == y.image;
   });
 }
 
@@ -33,6 +35,8 @@ Kernel::Kernel(Program& program, std::string_view name) : attachment_(program) {
     const size_t size = argument.kind == ArgumentKind::Value ? argument.size : 0;
     bindings_.push_back({.kind = argument.kind, .offset = offset, .size = size});
     offset += size;
+    if (argument.kind == ArgumentKind::Image || argument.kind == ArgumentKind::Sampler)
+      classes_.resize(bindings_.size());
   }
   values_.resize(offset);
 }
@@ -42,7 +46,8 @@ Kernel::Kernel(const Kernel& other)
       attachment_(other.attachment_),
       instances_(other.instances_),
       bindings_(other.bindings_),
-      values_(other.values_) {}
+      values_(other.values_),
+      classes_(other.classes_) {}
 
 const Kernel::Instance& Kernel::instanceOn(const Device& device) const {
   for (const Instance& instance : instances_) {
@@ -63,6 +68,21 @@ void Kernel::setBuffer(size_t index, Buffer* buffer) {
     binding.lifetime = buffer->lifetime();
   binding.buffer = buffer;
   binding.isSet = true;
+}
+
+void Kernel::setImage(size_t index, Image& image) {
+  Binding& binding = bindings_[index];
+  if (binding.image == &image && !binding.lifetime.expired()) return;
+  classes_[index].image = classOf(image, info().arguments[index].image);
+  binding.lifetime = image.lifetime();
+  binding.image = &image;
+  binding.isSet = true;
+}
+
+void Kernel::setSampler(size_t index, const Sampler& sampler) {
+  classes_[index].sampler = sampler.state().mode;
+  bindings_[index].sampler = sampler.state();
+  bindings_[index].isSet = true;
 }
 
 void Kernel::setLocalSize(size_t index, size_t size) {

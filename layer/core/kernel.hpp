@@ -6,8 +6,11 @@
 
 #include "layer/core/buffer.hpp"
 #include "layer/core/program.hpp"
+#include "layer/core/sampler.hpp"
 
 namespace scoria::core {
+
+class Image;
 
 /// A kernel object: a function of a program, and values for its arguments. Launches only read it.
 class Kernel final : public ApiObject<cl_kernel, ObjectKind::Kernel> {
@@ -26,9 +29,11 @@ class Kernel final : public ApiObject<cl_kernel, ObjectKind::Kernel> {
     bool isSet = false;
     size_t offset = 0;  ///< Of a Value, in `values_`.
     size_t size = 0;    ///< Of a Value or a LocalBuffer.
-    /// A kernel does not keep its arguments alive, so this may be followed only until `lifetime` expires.
+    /// A kernel does not keep its arguments alive, so these may be followed only until `lifetime` expires.
     Buffer* buffer = nullptr;
+    Image* image = nullptr;
     std::weak_ptr<const void> lifetime;
+    Sampler::State sampler;
   };
 
   Kernel(Program& program, std::string_view name);
@@ -46,10 +51,14 @@ class Kernel final : public ApiObject<cl_kernel, ObjectKind::Kernel> {
 
   std::span<const Binding> bindings() const { return bindings_; }
   const std::byte* valueOf(const Binding& binding) const { return values_.data() + binding.offset; }
+  /// For a ShaderKey. Empty unless the kernel takes an image or a sampler.
+  std::span<const translator::ArgumentClass> classes() const { return classes_; }
 
   // The argument exists and is of that kind; a value is of its size.
   void setValue(size_t index, const void* value);
   void setBuffer(size_t index, Buffer* buffer);
+  void setImage(size_t index, Image& image);
+  void setSampler(size_t index, const Sampler& sampler);
   void setLocalSize(size_t index, size_t size);
 
   /// Of its own variables and its arguments as they are set.
@@ -60,6 +69,7 @@ class Kernel final : public ApiObject<cl_kernel, ObjectKind::Kernel> {
   std::vector<Instance> instances_;
   std::vector<Binding> bindings_;
   std::vector<std::byte> values_;
+  std::vector<translator::ArgumentClass> classes_;
 };
 
 }  // namespace scoria::core

@@ -1,10 +1,12 @@
 #include "layer/core/launch.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <memory_resource>
 #include <optional>
 
+#include "layer/core/image_arguments.hpp"
 #include "layer/core/printf_buffer.hpp"
 #include "layer/vulkan/buffer.hpp"
 
@@ -13,16 +15,17 @@ namespace {
 
 using translator::ArgumentKind;
 using translator::ParameterKind;
+using Classes = std::span<const translator::ArgumentClass>;
 
 /// Even the smallest groups need this many only for 2^36 work-items.
 constexpr double mostDispatches = 1 << 20;
 
 void checkArguments(const Kernel& kernel, const Kernel::Instance& instance) {
   for (const Kernel::Binding& binding : kernel.bindings()) {
-    if (binding.isSet && !(binding.buffer && binding.lifetime.expired())) continue;
-    fail(CL_INVALID_KERNEL_ARGS, "argument " + std::to_string(&binding - kernel.bindings().data()) + " of " +
-                                     kernel.info().name +
-                                     (binding.isSet ? " is a buffer that has been released" : " is not set"));
+    if (binding.isSet && !((binding.buffer || binding.image) && binding.lifetime.expired())) continue;
+    fail(CL_INVALID_KERNEL_ARGS,
+         "argument " + std::to_string(&binding - kernel.bindings().data()) + " of " + kernel.info().name +
+             (binding.isSet ? " is a memory object that has been released" : " is not set"));
   }
   const uint64_t needed = kernel.localMemorySize(instance);
   const uint64_t available = instance.executable->device().localMemorySize();
@@ -32,9 +35,9 @@ void checkArguments(const Kernel& kernel, const Kernel::Instance& instance) {
   }
 }
 
-/// What the kernel does with memory and groups is the same under every key.
-const translator::Reflection& behaviourOf(const Kernel::Instance& instance) {
-  return instance.executable->shader(instance.index, {}).reflection();
+/// What the kernel does with memory and groups is the same under every key, so this asks for the likeliest.
+const translator::Reflection& behaviourOf(const Kernel::Instance& instance, Classes classes) {
+  return instance.executable->shader(instance.index, {.arguments = classes}).reflection();
 }
 
 /// Whether an argument that the kernel may write shares memory with another.
@@ -70,7 +73,7 @@ GroupFreedom freedomOf(const Kernel::Instance& instance) {
 }
 
 /// The group size is the one given, or else the one that the kernel requires, or else a good one.
-void settleGroupSize(Range& range, const size_t* given, const Kernel::Instance& instance) {
+void settleGroupSize(Range& range, const size_t* given, const Kernel::Instance& instance, Classes classes) {
   const auto& required = instance.info().requiredGroupSize;
   if (given || required) {
     Extent group = {1, 1, 1};
@@ -84,7 +87,7 @@ void settleGroupSize(Range& range, const size_t* given, const Kernel::Instance& 
     require(!instance.executable->uniformGroups() || range.isUniform(), CL_INVALID_WORK_GROUP_SIZE,
             "the group size does not divide the global size; -cl-std=CL3.0 allows that");
   } else {
-    const bool observed = behaviourOf(instance).usesGroups;
+    const bool observed = behaviourOf(instance, classes).usesGroups;
     chooseGroupSize(range, observed ? freedomOf(instance) : GroupFreedom::Unobserved,
                     instance.executable->device().rangeLimits());
   }
@@ -109,6 +112,7 @@ class LaunchBuilder {
     if (!reflection_.printfCalls.empty()) printf_.emplace(instance.executable, shader);
     listArguments();
     listOwnBuffers();
+    listDescriptors();
   }
 
   void add(const Dispatch& dispatch) {
@@ -119,7 +123,8 @@ class LaunchBuilder {
         dispatches_.emplace_back(vulkan::Dispatch{.pipeline = &shader_.pipeline(constants_),
                                                   .groups = dispatch.groupCount,
                                                   .push = push,
-                                                  .spill = spill});
+                                                  .spill = spill,
+                                                  .descriptors = descriptors_});
     for (const translator::Parameter& parameter : reflection_.parameters) {
       if (parameter.kind == ParameterKind::Spill) added.spillAddressOffset = parameter.offset;
       write(parameter, dispatch, (parameter.spilled ? spill : push).data() + parameter.offset);
@@ -150,6 +155,8 @@ class LaunchBuilder {
       const vulkan::Access access{traced.reads || untracked.reads, traced.writes || untracked.writes};
       if (bindings[index].buffer && (access.reads || access.writes))
         memory_.push_back({bindings[index].buffer, access});
+      if (bindings[index].image && (traced.reads || traced.writes))
+        memory_.push_back({bindings[index].image, traced});
     }
   }
 
@@ -158,6 +165,17 @@ class LaunchBuilder {
     if (data.reads || data.writes) buffers_.push_back({executable_.variables().buffer.get(), data});
     if (shader_.tables()) buffers_.push_back({shader_.tables(), vulkan::reading});
     if (printf_) buffers_.push_back({&printf_->buffer(), {.reads = true, .writes = true}});
+  }
+
+  void listDescriptors() {
+    Device& device = executable_.device();
+    descriptors_.reserve(reflection_.descriptors.size());
+    for (const translator::Descriptor& descriptor : reflection_.descriptors) {
+      descriptors_.push_back(
+          descriptor.kind == translator::Descriptor::Kind::Sampler
+              ? samplerFor(device, descriptor.sampler)
+              : viewFor(device, *kernel_.bindings()[descriptor.argument].image, descriptor));
+    }
   }
 
   std::span<std::byte> allocate(size_t size) {
@@ -199,9 +217,13 @@ class LaunchBuilder {
       case ParameterKind::ProgramData: return executable_.variables().address;
       case ParameterKind::Tables: return shader_.tables() ? shader_.tables()->address() : 0;
       case ParameterKind::PrintfBuffer: return printf_ ? printf_->buffer().address() : 0;
-      default: break;
+      case ParameterKind::Spill: return 0;
+      case ParameterKind::SamplerLeastLevel:
+        return std::bit_cast<uint32_t>(kernel_.bindings()[index].sampler.leastLevel);
+      case ParameterKind::SamplerGreatestLevel:
+        return std::bit_cast<uint32_t>(kernel_.bindings()[index].sampler.greatestLevel);
+      default: return imageParameter(*kernel_.bindings()[index].image, parameter.kind);
     }
-    return 0;
   }
 
   const Kernel& kernel_;
@@ -215,6 +237,7 @@ class LaunchBuilder {
   std::pmr::monotonic_buffer_resource arena_{stack_.data(), stack_.size(), std::pmr::new_delete_resource()};
   std::pmr::vector<uint32_t> constants_{&arena_};
   std::pmr::vector<vulkan::Dispatch> dispatches_{&arena_};
+  std::pmr::vector<vulkan::Descriptor> descriptors_{&arena_};
   std::pmr::vector<MemoryUse> memory_{&arena_};
   std::pmr::vector<BufferUse> buffers_{&arena_};
 };
@@ -222,7 +245,7 @@ class LaunchBuilder {
 }  // namespace
 
 void suggestGroupSize(Range& range, const Kernel::Instance& instance) {
-  settleGroupSize(range, nullptr, instance);
+  settleGroupSize(range, nullptr, instance, {});
   if (range.clipped) chooseGroupSize(range, freedomOf(instance), instance.executable->device().rangeLimits());
 }
 
@@ -231,12 +254,14 @@ void launchKernel(Queue& queue, const Request& request, const Kernel& kernel, Ra
   const Kernel::Instance& instance = kernel.instanceOn(queue.device());
   checkArguments(kernel, instance);
   if (range.isEmpty()) return queue.launch(request, {});
-  settleGroupSize(range, groupSize, instance);
+  settleGroupSize(range, groupSize, instance, kernel.classes());
 
   const RangeLimits& limits = queue.device().rangeLimits();
-  const translator::ShaderKey key{.generalRange = !isSimple(range, limits),
-                                  .overlappingBuffers = buffersOverlap(kernel, behaviourOf(instance)),
-                                  .clipRange = range.clipped};
+  const translator::ShaderKey key{
+      .generalRange = !isSimple(range, limits),
+      .overlappingBuffers = buffersOverlap(kernel, behaviourOf(instance, kernel.classes())),
+      .clipRange = range.clipped,
+      .arguments = kernel.classes()};
   LaunchBuilder builder(kernel, instance, range, instance.executable->shader(instance.index, key));
   if (!key.generalRange) {
     builder.add(wholeRange(range));

@@ -1,6 +1,7 @@
 // The kernels that give floats, which agree within a tolerance.
 
 #include "tests/bench/kernel_rows.hpp"
+#include "tests/support/images.hpp"
 
 namespace scoria::bench {
 namespace {
@@ -169,6 +170,18 @@ Measurement logLikelihood(Bench& b) {
       .approximate<double>(out, 1e-12);
 }
 
+Measurement filterImage(Bench& b, const char* name) {
+  const cl_image_format format{CL_RGBA, CL_UNORM_INT8};
+  const cl_image_desc shape{CL_MEM_OBJECT_IMAGE2D, b.size(3840, 384), b.size(2160, 216)};
+  const Buffer in = makeImage(b, format, shape, randomWords(shape.image_width * shape.image_height).data());
+  const Buffer out = makeImage(b, format, shape);
+  const Kernel kernel = b.load("images", name);
+  setArguments(kernel, in, out);
+  const double seconds = b.time([&] { b.enqueue(kernel, {{shape.image_width, shape.image_height}}); });
+  const std::vector<uint8_t> bytes = readImage(b, out, shape);
+  return {seconds, Digest::approximate(std::vector<float>(bytes.begin(), bytes.end()), 0.02)};
+}
+
 }  // namespace
 
 std::vector<Row> floatKernelRows() {
@@ -186,6 +199,8 @@ std::vector<Row> floatKernelRows() {
           {"kernel.laplace-3d", laplace},
           {"kernel.convolve", convolve},
           {"kernel.bilateral", bilateral},
+          {"kernel.image-bilinear", [](Bench& b) { return filterImage(b, "zoom_blur"); }},
+          {"kernel.image-nearest", [](Bench& b) { return filterImage(b, "box_blur"); }},
           {"kernel.spmv", spmv},
           {"kernel.small-solve", smallSolve},
           {"kernel.polynomial-float16", polynomial},

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS runner/*.cpp)
-scoria_test_program(kernel-runner SOURCES ${sources} LINKS scoria_test_support)
+scoria_test_program(kernel-runner SOURCES ${sources} LINKS scoria_test_support scoria_formats)
 
 file(GLOB cases CONFIGURE_DEPENDS *.cl)
 foreach(case IN LISTS cases)

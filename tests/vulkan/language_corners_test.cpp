@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
+#include <spirv/unified1/spirv.hpp11>
 
+#include "layer/core/image_arguments.hpp"
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/pipeline.hpp"
 #include "translator/frontend/compiler.hpp"
@@ -21,20 +23,20 @@ struct Corner {
 
 void PrintTo(const Corner& corner, std::ostream* stream) { *stream << corner.source; }
 
-std::vector<Corner> cornersWithoutImages() {
+std::vector<Corner> allCorners() {
   std::ifstream table(SCORIA_SOURCE_DIR "/tests/data/language-corners.tsv");
   std::vector<Corner> corners;
   std::string header;
   std::getline(table, header);
   for (Corner row; std::getline(table, row.name, '\t') && std::getline(table, row.source);) {
-    if (row.source.find("image2d_t") == std::string::npos) corners.push_back(row);
+    corners.push_back(row);
   }
   return corners;
 }
 
 class LanguageCorner : public testing::TestWithParam<Corner> {
  protected:
-  static void becomesPipelines(const std::string& variant, const translator::ShaderKey& key) {
+  static void becomesPipelines(const std::string& variant, translator::ShaderKey key) {
     const auto devices = vulkan::physicalDevices();
     const auto physical = std::ranges::find_if(devices, &vulkan::PhysicalDevice::usable);
     ASSERT_NE(physical, devices.end());
@@ -50,12 +52,18 @@ class LanguageCorner : public testing::TestWithParam<Corner> {
     const translator::Program program(modules, options.translator, device.target());
     ASSERT_FALSE(program.kernels().empty());
 
+    constexpr auto imageFormat = static_cast<uint8_t>(spv::ImageFormat::Rgba32f);
+    const std::vector<translator::ArgumentClass> classes(8, {.image = {.storageFormat = imageFormat}});
+    key.arguments = classes;
     for (size_t kernel = 0; kernel < program.kernels().size(); ++kernel) {
       const translator::Shader shader = program.translate(kernel, key);
       dump(shader.spirv, GetParam().name + variant + "." + program.kernels()[kernel].name);
       const uint32_t groupAndLocalSizes[] = {64, 1, 1, 256};
+      const std::vector<vulkan::Binding> bindings =
+          core::bindingsFor(*physical, shader.reflection.descriptors);
       const auto pipeline = std::make_shared<vulkan::Pipeline>(
-          device, vulkan::PipelineSource{shader.spirv, groupAndLocalSizes, shader.reflection.usesSubgroups});
+          device, vulkan::PipelineSource{
+                      shader.spirv, groupAndLocalSizes, shader.reflection.usesSubgroups, {}, bindings});
       EXPECT_NE(pipeline->handle(), VK_NULL_HANDLE);
     }
   }
@@ -75,7 +83,7 @@ TEST_P(LanguageCorner, UnoptimisedForAnyLaunch) {
   becomesPipelines("-cl-opt-disable", {.generalRange = true, .overlappingBuffers = true});
 }
 
-INSTANTIATE_TEST_SUITE_P(All, LanguageCorner, testing::ValuesIn(cornersWithoutImages()),
+INSTANTIATE_TEST_SUITE_P(All, LanguageCorner, testing::ValuesIn(allCorners()),
                          [](const auto& info) { return info.param.name; });
 
 }  // namespace

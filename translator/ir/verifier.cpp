@@ -155,6 +155,13 @@ class TypeRules {
       case Op::AsyncCopy:
         return shape(4, 2) && type(0).isPointer() && type(1).isPointer() && isIndex(2) && isIndex(3) &&
                isAlignment(1);
+      case Op::ImageRead:
+      case Op::ImageWrite: return shape(4, 2) && type(0) == i64 && type(1).isInt() && type(2) == i32;
+      case Op::ImageSample: return (shape(4, 2) || shape(5, 2)) && type(0) == i64 && type(1) == i64;
+      case Op::ImageQuery: return shape(1, 3) && type(0) == i64 && result_ == i32;
+      case Op::TexelFetch: return (shape(1, 1) || shape(2, 1)) && type(0).isInt() && result_.lanes == 4;
+      case Op::TexelFilter: return shape(2, 2) && type(0).isFloat() && type(1) == f32 && result_.lanes == 4;
+      case Op::TexelStore: return shape(2, 1) && type(0).isInt() && type(1).lanes == 4;
       case Op::Printf: return count() > 0 && type(0).isPointer() && result_ == i32;
       case Op::WorkItem: return shape(0, 2) && result_.isInt() && !result_.isVector();
       case Op::Parameter: return shape(0, 3) && isStorable(result_);

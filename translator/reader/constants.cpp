@@ -95,7 +95,7 @@ bool readConstant(Context& c, const Statement& s) {
     case OpSpecConstantTrue:
     case OpSpecConstantFalse: c.setResult(scalarConstant(c, s)); break;
     case OpConstantNull: c.setResult(zeroObject(c, c.resultType())); break;
-    case OpConstantSampler:
+    case OpConstantSampler: c.setResult(readLiteralSampler(c, s)); break;
     case OpUndef: {
       const SourceType& type = c.resultType();
       c.setResult(type.isAggregate() ? zeroObject(c, type) : Object{&type, c.b.undefined(type.lowered)});

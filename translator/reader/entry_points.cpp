@@ -83,7 +83,7 @@ Argument valueArgument(const SourceType& type) {
 }
 
 Argument describeArgument(Context& c, const std::string& kernel, uint32_t id, const SourceType& type) {
-  if (type.op == OpTypeImage) return {ArgumentKind::Image};
+  if (type.op == OpTypeImage) return {.kind = ArgumentKind::Image, .image = type.image};
   if (type.op == OpTypeSampler) return {ArgumentKind::Sampler};
   if (type.op == OpTypePointer) {
     if (type.storage == spv::StorageClass::CrossWorkgroup) return {ArgumentKind::GlobalBuffer};

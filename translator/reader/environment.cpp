@@ -16,6 +16,7 @@ constexpr spv::Capability capabilities[] = {
     Vector16, Float16Buffer, Float16, Float64, Int8, Int16, Int64, BitInstructions,
     ExpectAssumeKHR, OptNoneEXT, UnstructuredLoopControlsINTEL,
     ImageBasic, ImageReadWrite, ImageMipmap, LiteralSampler, Sampled1D, Image1D, SampledBuffer, ImageBuffer,
+    ImageMSArray, ImageQuery,
     Groups, SubgroupDispatch, GroupNonUniform, GroupNonUniformVote, GroupNonUniformArithmetic,
     GroupNonUniformBallot, GroupNonUniformShuffle, GroupNonUniformShuffleRelative, GroupNonUniformClustered,
     GroupNonUniformRotateKHR, GroupUniformArithmeticKHR,

@@ -91,11 +91,6 @@ const KernelChecker::Summary& KernelChecker::summaryOf(ir::Function& function) {
 
 KernelInfo KernelChecker::check(const EntryPoint& entry) {
   KernelInfo kernel = entry.info;
-  for (const Argument& argument : kernel.arguments) {
-    if (argument.kind == ArgumentKind::Image || argument.kind == ArgumentKind::Sampler) {
-      throw Error("in kernel '" + kernel.name + "': " + imagesAreUnsupported);
-    }
-  }
   if (entry.subgroupSize && *entry.subgroupSize != target_.subgroupSize) {
     throw Error("kernel '" + kernel.name + "' requires sub-groups of " + std::to_string(*entry.subgroupSize) +
                 " work-items, and the device's have " + std::to_string(target_.subgroupSize));

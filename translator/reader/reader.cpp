@@ -37,9 +37,7 @@ bool hasNoMeaning(spv::Op op) {
 }
 
 [[noreturn]] void refuse(spv::Op op) {
-  const std::string name = nameOf(op);
-  if (name.starts_with("OpImage") || op == OpSampledImage) throw Unsupported(imagesAreUnsupported);
-  throw Unsupported("the SPIR-V instruction " + name + " is not supported");
+  throw Unsupported("the SPIR-V instruction " + nameOf(op) + " is not supported");
 }
 
 void importSet(Context& c, const Statement& s) {
@@ -92,6 +90,7 @@ void readOperation(Context& c, const Statement& s) {
   if (readMemory(c, s) || readArithmetic(c, s) || readComposite(c, s) || readExpansion(c, s)) return;
   c.require(c.isInFunction(), "it is not a constant");
   if (s.op == OpExtInst) return readExtended(c, s);
+  if (readImageOperation(c, s)) return;
   if (hasNoMeaning(s.op) || readSynchronization(c, s) || (s.op == OpUndef && readConstant(c, s))) return;
   refuse(s.op);
 }

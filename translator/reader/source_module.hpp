@@ -10,8 +10,6 @@
 
 namespace scoria::translator::reader {
 
-inline constexpr const char* imagesAreUnsupported = "images and samplers are not supported";
-
 struct EntryPoint {
   ir::Function* function = nullptr;
   KernelInfo info;  ///< Without the memory sizes, which depend on linking.

@@ -14,6 +14,8 @@ void checkEnvironment(const Binary& binary);
 void readGlobal(Context& c, const Statement& s);
 bool readType(Context& c, const Statement& s);
 bool readConstant(Context& c, const Statement& s);
+ImageType readImageType(Context& c, const Statement& s);
+ir::Value* readLiteralSampler(Context& c, const Statement& s);
 
 /// A variable of the program or the work-group. Its initialiser, which may name it, is read later.
 void declareVariable(Context& c, const Statement& s);
@@ -23,7 +25,8 @@ void readLinkage(Context& c, uint32_t id, std::string& name, ir::Linkage& linkag
 
 void declareBuiltIn(Context& c, const Statement& s);
 ir::Value* builtInValue(Context& c, uint32_t variable);
-/// For a lane that `vector` lacks: if it is a built-in variable's value, what OpenCL C gives for such an axis.
+/// For a lane that `vector` lacks: if it is a built-in variable's value, what OpenCL C gives for such an
+/// axis.
 ir::Value* absentAxis(Context& c, const ir::Value* vector);
 /// Of a private copy, for every use of the variable other than a plain load.
 Object builtInAddress(Context& c, uint32_t variable);
@@ -39,6 +42,7 @@ bool readExpansion(Context& c, const Statement& s);
 bool readComposite(Context& c, const Statement& s);
 bool readMemory(Context& c, const Statement& s);
 bool readSynchronization(Context& c, const Statement& s);
+bool readImageOperation(Context& c, const Statement& s);
 void readExtended(Context& c, const Statement& s);
 
 /// Float arithmetic with the flags that the options and the current statement's decorations ask for.

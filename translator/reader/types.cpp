@@ -112,9 +112,15 @@ bool readType(Context& c, const Statement& s) {
     case OpTypeFunction: type = function(c, s); break;
     // Producers lay handles out as pointers.
     case OpTypeEvent:
+    case OpTypeSampler: type = scalar(s.op, ir::i64); break;
     case OpTypeImage:
-    case OpTypeSampler:
-    case OpTypeSampledImage: type = scalar(s.op, ir::i64); break;
+      type = scalar(s.op, ir::i64);
+      type.image = readImageType(c, s);
+      break;
+    case OpTypeSampledImage:
+      type = scalar(s.op, ir::i64.withLanes(2));
+      type.image = c.type(s[1]).image;
+      break;
     default: return false;
   }
   Context::limit(type.size, maxTypeBytes, "the size of a type");

@@ -5,6 +5,7 @@
 #include "translator/ir/builder.hpp"
 #include "translator/ir/control_flow.hpp"
 #include "translator/ir/post_order.hpp"
+#include "translator/writer/image_writer.hpp"
 #include "translator/writer/memory_writer.hpp"
 
 namespace scoria::translator {
@@ -49,7 +50,10 @@ void requireGroupCapability(Assembler& out, const ir::Instruction& group) {
 class Writer {
  public:
   explicit Writer(const Translation& translation)
-      : translation_(translation), values_(out_, translation), memory_(out_, values_, translation) {}
+      : translation_(translation),
+        values_(out_, translation),
+        memory_(out_, values_, translation),
+        images_(out_, values_, translation, memory_.usesVulkanModel()) {}
 
   std::vector<uint32_t> write() {
     out_.require(Capability::Shader);
@@ -170,6 +174,9 @@ class Writer {
       case ir::Op::Store: return memory_.writeAccess(instruction);
       case ir::Op::ControlBarrier:
       case ir::Op::MemoryBarrier: return memory_.writeBarrier(instruction);
+      case ir::Op::TexelFetch:
+      case ir::Op::TexelFilter:
+      case ir::Op::TexelStore: return images_.write(instruction);
       case ir::Op::UMulHigh:
       case ir::Op::SMulHigh: return writeMultiplyHigh(instruction);
       case ir::Op::Group: return writeGroup(instruction);
@@ -234,6 +241,7 @@ class Writer {
   Assembler out_;
   Values values_;
   MemoryWriter memory_;
+  ImageWriter images_;
   Id glsl_ = out_.newId();
 };
 

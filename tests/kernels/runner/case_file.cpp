@@ -4,6 +4,8 @@
 #include <iterator>
 #include <sstream>
 
+#include "tests/kernels/runner/images.hpp"
+
 namespace scoria::test {
 namespace {
 
@@ -38,7 +40,7 @@ Words configurationLines(const std::string& source) {
   return lines;
 }
 
-/// `[buffer] TYPE[[COUNT]] (NULL | [repeat] VALUE...) [tolerance AMOUNT [ulp]]`
+/// `[buffer] TYPE[[COUNT]] (NULL | [repeat] VALUE...) [tolerance AMOUNT [ulp]]`, an image or a sampler.
 CaseArgument parseArgument(Words words) {
   const auto take = [&](const char* keyword) {
     const bool present = !words.empty() && words.front() == keyword;
@@ -47,7 +49,10 @@ CaseArgument parseArgument(Words words) {
   };
   CaseArgument argument;
   size_t count = 1;
-  if (take("buffer")) {
+  if (take("sampler")) return parseSampler(words);
+  if (take("image")) {
+    count = takeImageProperties(words, argument);
+  } else if (take("buffer")) {
     argument.kind = CaseArgument::Kind::Buffer;
     count = std::stoul(words.at(0).substr(words.at(0).find('[') + 1));
   }
@@ -123,7 +128,7 @@ bool setFileKey(CaseFile& file, const std::string& key, const std::string& value
   } else if (key == "expect_build_log") {
     file.expectedInLog.push_back(value);
   } else {
-    return key == "clc_version_min";  // Scoria has every version.
+    return key == "clc_version_min" || key == "need_image_support";  // Scoria has both.
   }
   return true;
 }

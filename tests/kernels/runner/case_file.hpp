@@ -10,11 +10,20 @@
 namespace scoria::test {
 
 struct CaseArgument {
-  enum class Kind : uint8_t { Value, Buffer, Null };  ///< Null is a null buffer, or local memory.
+  enum class Kind : uint8_t {
+    Value,
+    Buffer,
+    Null,
+    Image,
+    Sampler
+  };  ///< Null is a null buffer, or local memory.
   Kind kind = Kind::Value;
   Type type;
   std::vector<uint8_t> bytes;
   std::optional<Tolerance> tolerance;
+  cl_image_format format{};
+  cl_image_desc shape{};
+  std::vector<cl_sampler_properties> sampler;
 };
 
 struct CaseTest {

@@ -6,7 +6,9 @@
 #include <functional>
 
 #include "tests/kernels/runner/case_file.hpp"
+#include "tests/kernels/runner/images.hpp"
 #include "tests/kernels/runner/producers.hpp"
+#include "tests/support/images.hpp"
 #include "tests/support/process.hpp"
 
 namespace scoria::test {
@@ -17,9 +19,18 @@ std::string runTest(const Session& session, cl_program program, const CaseTest& 
   constexpr uint8_t unwritten = 0xa5;
   const Kernel kernel = create(clCreateKernel, program, test.kernelName.c_str());
   std::map<cl_uint, Buffer> buffers;
+  std::vector<Sampler> samplers;
+  const auto memoryFor = [&](const CaseArgument& argument, const std::vector<uint8_t>& bytes) {
+    return argument.kind == CaseArgument::Kind::Image
+               ? makeImage(session, argument.format, argument.shape, bytes.data())
+               : session.buffer(bytes);
+  };
   for (const auto& [index, input] : test.inputs) {
-    if (input.kind == CaseArgument::Kind::Buffer) {
-      buffers[index] = session.buffer(input.bytes);
+    if (input.kind == CaseArgument::Kind::Buffer || input.kind == CaseArgument::Kind::Image) {
+      buffers[index] = memoryFor(input, input.bytes);
+    } else if (input.kind == CaseArgument::Kind::Sampler) {
+      samplers.emplace_back(create(clCreateSamplerWithProperties, session.context, input.sampler.data()));
+      setArgument(kernel, index, samplers.back().get());
     } else {
       const void* value = input.kind == CaseArgument::Kind::Null ? nullptr : input.bytes.data();
       check(clSetKernelArg(kernel, index, input.bytes.size(), value), "clSetKernelArg");
@@ -27,14 +38,16 @@ std::string runTest(const Session& session, cl_program program, const CaseTest& 
   }
   for (const auto& [index, output] : test.outputs) {
     if (!buffers.contains(index))
-      buffers[index] = session.buffer(std::vector(output.bytes.size(), unwritten));
+      buffers[index] = memoryFor(output, std::vector(output.bytes.size(), unwritten));
   }
   for (const auto& [index, buffer] : buffers) setArgument(kernel, index, buffer);
   session.enqueue(kernel, test.range);
 
   std::string report;
   for (const auto& [index, output] : test.outputs) {
-    const std::vector<uint8_t> actual = session.read<uint8_t>(buffers[index]);
+    const std::vector<uint8_t> actual = output.kind == CaseArgument::Kind::Image
+                                            ? readImage(session, buffers[index], output.shape)
+                                            : session.read<uint8_t>(buffers[index]);
     const std::string wrong = actual.size() < output.bytes.size()
                                   ? " arg_out is longer than arg_in"
                                   : compare(output.type, actual, output.bytes, output.tolerance);

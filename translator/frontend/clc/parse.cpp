@@ -33,7 +33,6 @@ std::vector<std::string> commandLine(const frontend::Request& request) {
   for (const frontend::LanguageItem& item : frontend::languageExtensions(request.target)) {
     words.push_back("-D" + std::string(item.name));
   }
-  if (!frontend::languageHas(request.target, "__opencl_c_images")) words.emplace_back("-U__IMAGE_SUPPORT__");
   if (!llvm::is_contained(request.arguments, "-Werror")) {
     // Other OpenCL compilers accept these, so programs have them.
     words.insert(words.end(), {"-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
@@ -60,6 +59,28 @@ class ClockWatcher : public clang::PPCallbacks {
   bool& readsClock_;
 };
 
+#pragma clang diagnostic ignored "-Wc23-extensions"
+constexpr char mipmapWrites[] = {
+#embed "mipmap_writes.h" suffix(, 0)
+};
+
+/// Includes mipmap_writes.h where a program enables the extension, which spares all others its 2 ms.
+class MipmapWritesIncluder : public clang::PPCallbacks {
+ public:
+  explicit MipmapWritesIncluder(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
+
+  void PragmaOpenCLExtension(clang::SourceLocation at, const clang::IdentifierInfo* name,
+                             clang::SourceLocation, unsigned state) override {
+    if (state != 1 || !name->isStr("cl_khr_mipmap_image_writes")) return;
+    const clang::FileID file = preprocessor_.getSourceManager().createFileID(
+        llvm::MemoryBufferRef(mipmapWrites, "mipmap_writes.h"), clang::SrcMgr::C_System, 0, 0, at);
+    preprocessor_.EnterSourceFile(file, nullptr, at);
+  }
+
+ private:
+  clang::Preprocessor& preprocessor_;
+};
+
 bool turnsContractionOff(const clang::Token& token) {
   return token.is(clang::tok::annot_pragma_fp_contract) &&
          reinterpret_cast<uintptr_t>(token.getAnnotationValue()) == clang::tok::OOS_OFF;
@@ -73,6 +94,8 @@ class GenerateModule : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef path) override {
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<ClockWatcher>(parsed_.readsClock));
+    compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<MipmapWritesIncluder>(compiler.getPreprocessor()));
     compiler.getPreprocessor().setTokenWatcher(
         [this](const clang::Token& token) { contractionOff_ |= turnsContractionOff(token); });
     std::unique_ptr<clang::CodeGenerator> generator(clang::CreateLLVMCodeGen(

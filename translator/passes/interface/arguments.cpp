@@ -1,3 +1,4 @@
+#include "translator/passes/image/handles.hpp"
 #include "translator/passes/interface/interface.hpp"
 #include "translator/passes/interface/parameter.hpp"
 
@@ -49,7 +50,11 @@ void lowerArguments(Translation& translation) {
     const bool isLocal = type == Type::pointer(Space::Local);
     const uint32_t sizeConstant = isLocal ? nextSizeConstant++ : 0;
     if (argument->uses().empty()) continue;
-    if (isLocal) {
+    const ArgumentKind kind = translation.kernel.arguments.at(index).kind;
+    if (kind == ArgumentKind::Image || kind == ArgumentKind::Sampler) {
+      argument->replaceAllUsesWith(
+          b.constant(type, kind == ArgumentKind::Image ? index : literalSamplerCount + index));
+    } else if (isLocal) {
       argument->replaceAllUsesWith(declareLocal(translation.module, index, sizeConstant));
     } else if (type == Type::pointer(Space::Private)) {
       argument->replaceAllUsesWith(copyAggregate(b, translation.kernel.arguments.at(index).size, index));

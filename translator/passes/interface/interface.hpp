@@ -7,7 +7,8 @@
 namespace scoria::translator {
 
 /// Leaves the kernel without arguments. Values and buffers become Parameters, an aggregate a private object
-/// that is filled from them, and a local argument a Variable whose size is a specialisation constant.
+/// that is filled from them, a local argument a Variable whose size is a specialisation constant, and an
+/// image or a sampler its handle.
 void lowerArguments(Translation& translation);
 
 /// Each Printf appends a record to the printf buffer. Fills in Reflection::printfCalls.
