@@ -59,7 +59,7 @@ foreach(source IN LISTS sources)
 endforeach()
 
 # Again, on the paths of a device whose memory the host cannot see.
-foreach(name barriers buffers image queues several_devices)
+foreach(name barriers buffers image image_views queues several_devices)
   scoria_device_test(api.${name}.discrete $<TARGET_FILE:api-${name}>)
   set_property(TEST api.${name}.discrete PROPERTY ENVIRONMENT SCORIA_DISABLE=unified-memory)
 endforeach()

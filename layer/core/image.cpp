@@ -40,10 +40,7 @@ Image::Image(Memory& parent, Description description, const Geometry& geometry)
 Image::Image(Context& context, Description description, const Geometry& geometry, Device& device,
              std::shared_ptr<vulkan::Image> storage)
     : Memory(context, std::move(description)), geometry_(geometry) {
-  replicas_->byDevice[context.indexOf(device)] = {
-      .storage = std::move(storage),
-      .filters = vulkan::imageSupport(device.physical(), format()).filters,
-      .current = true};
+  replicas_->byDevice[context.indexOf(device)] = {.storage = std::move(storage), .current = true};
 }
 
 Image::~Image() {
@@ -82,7 +79,6 @@ Image::Replica& Image::replicaOn(Device& device) {
                                     buffer_->origin(), size(), format());
   } else {
     replica.storage = vulkan::Image::create(device.vulkan(), {shape(), replicas_->format});
-    replica.filters = vulkan::imageSupport(device.physical(), format()).filters;
   }
   return replica;
 }

@@ -63,9 +63,6 @@ class Image final : public Memory {
   /// How kernels on a device of the context find the image. It never changes.
   vulkan::Descriptor descriptor(Device& device, ImageView kind, uint32_t level = vulkan::allLevels);
 
-  /// Whether a device can filter the sampled view linearly.
-  bool filters(Device& device) { return replicaOn(device).filters; }
-
   vulkan::Use acquire(Device& device, vulkan::Access access) override;
   vulkan::Ticket publish(Device& device) override;
   /// As `acquire`, giving the storage of an image that is not over a buffer.
@@ -83,7 +80,6 @@ class Image final : public Memory {
   struct Replica {
     std::shared_ptr<vulkan::Image> storage;
     std::shared_ptr<vulkan::TexelBuffer> texels;  ///< Instead, for a 1D image over a buffer.
-    bool filters = false;
     bool current = false;
     uint64_t mirroredVersion = 0;  ///< Of the buffer.
   };

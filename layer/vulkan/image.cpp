@@ -42,13 +42,14 @@ VkImageViewType viewTypeOf(const ImageShape& shape) {
   return VK_IMAGE_VIEW_TYPE_3D;
 }
 
-/// Every format that a view of the image may have, its own first.
+/// Every format that a view of the image may have. The first, the image's own, allows all of their uses.
 std::vector<VkFormat> viewFormatsOf(const Format& format, bool writable) {
-  std::vector<VkFormat> list{sampledFormat(format)};
+  std::vector<VkFormat> list;
   const auto add = [&](VkFormat other) {
     if (std::ranges::find(list, other) == list.end()) list.push_back(other);
   };
   if (writable) add(storageFormat(format));
+  add(sampledFormat(format));
   if (const Format* other = formats::counterpart(format)) add(sampledFormat(*other));
   return list;
 }
@@ -135,8 +136,7 @@ void Image::createHandle() {
                          .tiling = VK_IMAGE_TILING_OPTIMAL,
                          .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
                                   VK_IMAGE_USAGE_SAMPLED_BIT};
-  if (viewFormats.size() > 1)
-    info.flags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
+  if (viewFormats.size() > 1) info.flags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
   if (writable) info.usage |= VK_IMAGE_USAGE_STORAGE_BIT;
   if (exportable) {
     // The importer may draw to it, where the device can.

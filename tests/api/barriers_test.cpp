@@ -7,8 +7,9 @@
 #include <deque>
 #include <thread>
 
-#include "tests/api/images.hpp"
+#include "tests/api/bytes.hpp"
 #include "tests/api/vulkan_calls.hpp"
+#include "tests/support/images.hpp"
 
 namespace scoria::test {
 namespace {
@@ -118,6 +119,9 @@ bool isExposed(const std::vector<Step>& steps, size_t index, size_t limit) {
 
 constexpr char source[] = R"(
   kernel void move(global int* to, global const int* from, global int* unused) { *to = *from; }
+  kernel void paint(write_only image1d_array_t to, read_only image1d_array_t from) {
+    write_imagei(to, (int2)0, read_imagei(from, (int2)0));
+  }
   kernel void bump(global int* both) { ++*both; }
   kernel void load(global int* to, global const ulong* from, int never) { *to = never ? *(global int*)*from : 0; }
   kernel void store(global const ulong* from, int never) { if (never) *(global int*)*from = 1; }
@@ -207,7 +211,11 @@ struct Barriers : OpenClTest {
           Spy::current = {0, a.cells, x.cells};
           return clEnqueueCopyBufferToImage(target, a.memory, x.image, 0, x.origin.data(), x.region.data(),
                                             waitCount, waits, latest.out());
-        case 26 ... 28:
+        case 26 ... 28: {
+          const Layers to = randomLayers(cellsPerBuffer), from = randomLayers(cellsPerBuffer);
+          return run(paint, from.cells, to.cells, to.image, from.image);
+        }
+        case 29 ... 31:
           if ((x.cells & y.cells).any()) break;
           Spy::current = {0, x.cells, y.cells};
           return clEnqueueCopyImage(target, x.image, y.image, x.origin.data(), y.origin.data(),
@@ -228,6 +236,7 @@ struct Barriers : OpenClTest {
   const Kernel move = create(clCreateKernel, program, "move"), bump = create(clCreateKernel, program, "bump"),
                load = create(clCreateKernel, program, "load"),
                store = create(clCreateKernel, program, "store");
+  const Kernel paint = create(clCreateKernel, program, "paint");
   const Bytes zeros = Bytes(cellsPerBuffer * cellBytes);
   std::minstd_rand random{1};
   std::vector<Buffer> buffers;

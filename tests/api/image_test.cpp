@@ -4,7 +4,8 @@
 #include <cstring>
 #include <set>
 
-#include "tests/api/images.hpp"
+#include "tests/api/bytes.hpp"
+#include "tests/support/images.hpp"
 
 namespace scoria::test {
 namespace {

@@ -1,4 +1,5 @@
-#include "tests/api/images.hpp"
+#include "tests/api/bytes.hpp"
+#include "tests/support/images.hpp"
 
 namespace scoria::test {
 namespace {

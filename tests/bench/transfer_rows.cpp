@@ -1,8 +1,10 @@
 // Blocking transfers and maps between a buffer and ordinary heap memory. Each row checks its own result.
 
 #include <cstring>
+#include <span>
 
 #include "tests/bench/bench.hpp"
+#include "tests/support/images.hpp"
 
 namespace scoria::bench {
 namespace {
@@ -54,6 +56,28 @@ Measurement transfer(Bench& b, Way way, size_t bytes) {
   return {.seconds = seconds, .bytes = bytes >= 1 << 20 ? static_cast<double>(bytes) : 0};
 }
 
+Measurement imageTransfer(Bench& b, Way way, size_t side) {
+  const size_t bytes = side * side * 4;
+  HostMemory& host = hostMemory(bytes);
+  const Buffer image = makeImage(b, {CL_RGBA, CL_UNORM_INT8}, {CL_MEM_OBJECT_IMAGE2D, side, side});
+  const size_t origin[3] = {}, region[] = {side, side, 1};
+  const auto write = [&] {
+    check(clEnqueueWriteImage(b.queue, image, CL_TRUE, origin, region, 0, 0, host.source.data(), 0, nullptr,
+                              nullptr),
+          "clEnqueueWriteImage");
+  };
+  const auto read = [&] {
+    check(clEnqueueReadImage(b.queue, image, CL_TRUE, origin, region, 0, 0, host.destination.data(), 0,
+                             nullptr, nullptr),
+          "clEnqueueReadImage");
+  };
+  write();
+  const double seconds = b.time([&] { way == Way::Write ? write() : read(); });
+  read();
+  if (host.destination != host.source) throw std::runtime_error("wrong result");
+  return {.seconds = seconds, .bytes = static_cast<double>(bytes)};
+}
+
 }  // namespace
 
 std::vector<Row> transferRows(Effort effort) {
@@ -69,6 +93,12 @@ std::vector<Row> transferRows(Effort effort) {
       rows.push_back(
           {"transfer." + wayName + "-" + sizeName, [=](Bench& b) { return transfer(b, way, bytes); }});
     }
+  }
+  for (const auto& [wayName, way] : std::span(ways).first(2)) {
+    rows.push_back(
+        {"transfer.image-" + wayName + "-4MiB", [=](Bench& b) { return imageTransfer(b, way, 1024); }});
+    rows.push_back(
+        {"transfer.image-" + wayName + "-64MiB", [=](Bench& b) { return imageTransfer(b, way, 4096); }});
   }
   return rows;
 }
