@@ -29,3 +29,6 @@ foreach(part shaders translator formats layer cli examples ${scoria_test_folder}
     add_subdirectory(${part})
   endif()
 endforeach()
+
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)

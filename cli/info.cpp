@@ -5,18 +5,14 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "layer/base/disk_cache.hpp"
+#include "cli/cache.hpp"
+#include "cli/report.hpp"
 #include "layer/base/settings.hpp"
 #include "layer/vulkan/device.hpp"
+#include "translator/library/target_text.hpp"
 
 namespace scoria::cli {
 namespace {
-
-void field(std::string_view label, std::string_view value) { fmt::print("  {:<12}{}\n", label, value); }
-
-std::string mebibytes(uint64_t bytes) {
-  return fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1 << 20));
-}
 
 /// Whether the translator gives kernels the same results on a device that lacks the feature.
 bool canBeEmulated(translator::Feature feature) {
@@ -54,23 +50,12 @@ bool printDevice(size_t index, const vulkan::PhysicalDevice& device) try {
                               properties.limits.maxComputeWorkGroupInvocations,
                               properties.limits.maxComputeSharedMemorySize >> 10, target.subgroupSize));
   field("GL sharing", "not offered: Scoria has no images");
+  field("Target", library::targetText(target));
   printFeatures(target);
   return true;
 } catch (const std::exception& error) {
   field("Usable", fmt::format("no: {}", error.what()));
   return false;
-}
-
-void printCache() {
-  const DiskCache::State cache = diskCache().state();
-  fmt::print("\nCache\n");
-  if (!cache.directory.empty()) field("Folder", cache.directory);
-  if (cache.problem.empty()) {
-    field("Holds", fmt::format("{} entries, {} of {}", cache.entries, mebibytes(cache.bytes),
-                               mebibytes(cache.capacity)));
-  } else {
-    field("Not in use", cache.problem);
-  }
 }
 
 void printSettings() {
@@ -84,6 +69,18 @@ void printSettings() {
 
 }  // namespace
 
+translator::Target targetOfDevice(const std::string& choice) {
+  const auto devices = vulkan::physicalDevices();
+  const Settings choosing{.device = choice};
+  for (size_t index = 0; index < devices.size(); ++index) {
+    if (devices[index].usable() && choosing.selects(index, devices[index].properties.deviceName)) {
+      return vulkan::Device::open(devices[index]).target();
+    }
+  }
+  throw std::runtime_error(
+      fmt::format("no usable Vulkan device matches '{}'; `scoria info` lists them", choice));
+}
+
 bool printInfo() {
   fmt::print("Scoria {}\n", SCORIA_VERSION);
   const auto devices = vulkan::physicalDevices();
@@ -94,6 +91,7 @@ bool printInfo() {
   }
   bool anyUsable = false;
   for (size_t index = 0; index < devices.size(); ++index) anyUsable |= printDevice(index, devices[index]);
+  fmt::print("\n");
   printCache();
   printSettings();
   return anyUsable;

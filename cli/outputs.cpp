@@ -34,7 +34,17 @@ struct Staging {
 
 }  // namespace
 
-void writeOutputs(const std::vector<Output>& outputs, const std::string& input) {
+void checkWritable(const std::string& path) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (path == "-" || is_other(status)) return;
+  if (path.empty()) cannotWrite({"''"}, "it is not a name");
+  if (is_directory(status)) cannotWrite({path}, "it is a folder");
+  const fs::path folder = fs::weakly_canonical(fs::absolute(path), error).parent_path();
+  if (access(folder.c_str(), W_OK) != 0) cannotWrite({path}, std::strerror(errno));
+}
+
+void writeOutputs(const std::vector<Output>& outputs, const std::vector<std::string>& inputs) {
   Staging staging;
   std::map<std::string, const Output*> streams;  // Devices and pipes, which cannot be replaced.
   for (const Output& output : outputs) {
@@ -44,8 +54,10 @@ void writeOutputs(const std::vector<Output>& outputs, const std::string& input) 
       if (!streams.emplace(output.path, &output).second) cannotWrite(output, "two outputs would go there");
       continue;
     }
-    if (is_directory(status)) cannotWrite(output, "it is a folder");
-    if (input != "-" && fs::equivalent(input, output.path, error)) cannotWrite(output, "it is the input");
+    checkWritable(output.path);
+    for (const std::string& input : inputs) {
+      if (fs::equivalent(input, output.path, error)) cannotWrite(output, "it is the input");
+    }
     const fs::path destination = fs::weakly_canonical(fs::absolute(output.path), error);
     if (error) cannotWrite(output, error.message());
     if (staging.files.contains(destination)) cannotWrite(output, "two outputs would go there");

@@ -1,12 +1,20 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace scoria::cli {
 
-/// Replaces this process with `command`, whose only OpenCL platform is the driver that belongs to this tool.
-/// If the command cannot be started, says why and returns the status that a shell would give.
-int run(std::vector<std::string> command);
+/// The command line of `scoria run`.
+struct RunJob {
+  std::vector<std::string> command;
+  std::optional<std::string> trace;
+  bool stats = false;
+};
+
+/// Runs the command, whose only OpenCL platform is the driver that belongs to this tool, and returns the
+/// status that a shell would give. With nothing to report afterwards, the command replaces this process.
+int run(RunJob job);
 
 }  // namespace scoria::cli

@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "cli/depfile.hpp"
 #include "cli/emit.hpp"
+#include "cli/info.hpp"
 #include "cli/input.hpp"
 #include "cli/outputs.hpp"
-#include "cli/reflection_json.hpp"
-#include "translator/program.hpp"
+#include "translator/library/target_text.hpp"
 
 namespace scoria::cli {
 namespace {
@@ -33,58 +34,64 @@ std::string pathFor(std::string pattern, const std::string& kernel) {
   return pattern;
 }
 
-std::vector<size_t> chooseKernels(const TranslateJob& job,
-                                  const std::vector<translator::KernelInfo>& kernels) {
+std::vector<std::string> chooseKernels(const TranslateJob& job, const std::vector<std::string>& kernels) {
+  if (job.kernel) return {*job.kernel};
   if (kernels.empty()) throw std::runtime_error("it has no kernel");
-  std::vector<size_t> chosen;
-  std::vector<std::string_view> names;
-  for (size_t i = 0; i < kernels.size(); ++i) {
-    names.push_back(kernels[i].name);
-    if (!job.kernel || *job.kernel == kernels[i].name) chosen.push_back(i);
-  }
-  if (chosen.empty()) {
-    throw std::runtime_error(
-        fmt::format("it has no kernel '{}', only {}", *job.kernel, fmt::join(names, ", ")));
-  }
-  if (chosen.size() > 1 && job.output.find(placeholder) == std::string::npos) {
+  if (kernels.size() > 1 && job.output.find(placeholder) == std::string::npos) {
     throw std::runtime_error(
         fmt::format("it has {} kernels ({}): choose one with --kernel, or put {} in the output's name",
-                    names.size(), fmt::join(names, ", "), placeholder));
+                    kernels.size(), fmt::join(kernels, ", "), placeholder));
   }
-  return chosen;
+  return kernels;
 }
 
-std::vector<Output> makeOutputs(const TranslateJob& job, const frontend::BuildOptions& options) try {
-  const auto target = translator::Target::desktop();
-  const translator::ShaderKey key{.generalRange = job.generalRange,
-                                  .overlappingBuffers = !job.distinctBuffers};
-  const std::vector<uint32_t> spirv = loadModule(job.input, options, target);
-  const translator::Input modules[] = {{.spirv = spirv}};
-  const translator::Program program(modules, options.translator, target);
-
+struct Translated {
   std::vector<Output> outputs;
-  for (const size_t index : chooseKernels(job, program.kernels())) {
-    const translator::KernelInfo& kernel = program.kernels()[index];
-    const translator::Shader shader = program.translate(index, key);
-    outputs.push_back({pathFor(job.output, kernel.name), emit(shader.spirv, formatOf(job))});
-    if (job.reflection) {
-      outputs.push_back({pathFor(*job.reflection, kernel.name),
-                         reflectionJson(kernel, program.data(), shader.reflection, key, target)});
-    }
+  std::vector<std::string> headers;
+};
+
+Translated translateInput(const TranslateJob& job, const Translator::Options& options) try {
+  const Translator program(readInput(job.input), options);
+  std::fputs(program.log().c_str(), stderr);
+  Translated result{.headers = program.includedFiles()};
+  for (const std::string& kernel : chooseKernels(job, program.kernels())) {
+    const Translator::Shader shader = program.translate(kernel);
+    result.outputs.push_back({pathFor(job.output, kernel), emit(shader.spirv, formatOf(job))});
+    if (job.reflection) result.outputs.push_back({pathFor(*job.reflection, kernel), shader.reflection});
   }
-  return outputs;
+  return result;
 } catch (const std::runtime_error& error) {
-  throw std::runtime_error(fmt::format("{}: {}", inputName(job.input), error.what()));
+  if (const auto* failure = dynamic_cast<const Translator::Error*>(&error))
+    std::fputs(failure->log().c_str(), stderr);
+  throw std::runtime_error(fmt::format("{}: {}", options.path, error.what()));
+}
+
+Output dependencyRule(const TranslateJob& job, const Translated& translated) {
+  std::vector<std::string> targets;
+  for (const Output& output : translated.outputs) {
+    if (output.path != "-") targets.push_back(output.path);
+  }
+  if (targets.empty()) throw std::runtime_error("--depfile needs an output file: name one with -o");
+  return {*job.depfile, depfile(targets, job.input, translated.headers)};
 }
 
 }  // namespace
 
 void translate(const TranslateJob& job) {
-  const auto outputs = makeOutputs(job, frontend::parseOptions(job.buildOptions, frontend::Stage::Build));
+  Translator::Options options = job.options;
+  options.path = inputName(job.input);
+  // Checked here, so that a mistake in it is not blamed on the input.
+  options.target =
+      library::targetText(job.device ? targetOfDevice(*job.device) : library::parseTarget(options.target));
+
+  Translated translated = translateInput(job, options);
   if (job.output == "-" && formatOf(job) == "spv" && isatty(STDOUT_FILENO)) {
     throw std::runtime_error("SPIR-V is binary: name a file with -o, or ask for text with --emit spvasm");
   }
-  writeOutputs(outputs, job.input);
+  if (job.depfile) translated.outputs.push_back(dependencyRule(job, translated));
+  std::vector<std::string> inputs = translated.headers;
+  if (job.input != "-") inputs.push_back(job.input);
+  writeOutputs(translated.outputs, inputs);
 }
 
 }  // namespace scoria::cli

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <scoria/translator.hpp>
 #include <string>
-#include <vector>
 
 namespace scoria::cli {
 
@@ -13,9 +13,9 @@ struct TranslateJob {
   std::optional<std::string> reflection;
   std::optional<std::string> kernel;
   std::optional<std::string> format;
-  std::vector<std::string> buildOptions;
-  bool generalRange = false;
-  bool distinctBuffers = false;
+  std::optional<std::string> depfile;
+  std::optional<std::string> device;
+  Translator::Options options;
 };
 
 /// Throws, having replaced no file, if anything fails.

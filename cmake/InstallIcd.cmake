@@ -1,10 +1,12 @@
-# Run at install time, when the prefix is known: writes `icd_file`, which names the driver to the ICD loader.
+# Run at install time, when the prefix is known: writes the file that names the driver to the ICD loader.
 
 get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}" ABSOLUTE)
 if(prefix MATCHES "^/usr(/local)?$")
-  set(vendors /etc/OpenCL/vendors)
+  set(icd /etc/OpenCL/vendors/scoria.icd)
 else()
-  set(vendors "${prefix}/etc/OpenCL/vendors")
+  set(icd "${prefix}/etc/OpenCL/vendors/scoria.icd")
 endif()
-file(WRITE "${icd_file}" "${prefix}/lib/libscoria.so\n")
-file(INSTALL "${icd_file}" DESTINATION "${vendors}")
+message(STATUS "Installing: $ENV{DESTDIR}${icd}")
+file(WRITE "$ENV{DESTDIR}${icd}" "${prefix}/lib/libscoria.so\n")
+file(CHMOD "$ENV{DESTDIR}${icd}" PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
+list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${icd}")

@@ -20,7 +20,3 @@ target_link_options(scoria_icd PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_
                     LINKER:-Bsymbolic LINKER:-z,nodelete LINKER:--build-id=sha1)
 
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/scoria.icd" CONTENT "$<TARGET_FILE:scoria_icd>\n")
-
-install(TARGETS scoria_icd LIBRARY DESTINATION lib)
-install(CODE "set(icd_file [[${CMAKE_CURRENT_BINARY_DIR}/scoria.icd]])")
-install(SCRIPT "${PROJECT_SOURCE_DIR}/cmake/InstallIcd.cmake")

@@ -69,6 +69,7 @@ constexpr SettingVariable variables[] = {
     {"SCORIA_CACHE_SIZE", "a positive number of MiB", "the most that the disk cache holds", parseCacheSize},
     {"SCORIA_DUMP", "a folder", "where sources, modules and shaders are saved",
      parseText<&Settings::dumpDirectory>},
+    {"SCORIA_TRACE", "a file", "where a timeline is appended", parseText<&Settings::traceFile>},
     {"SCORIA_DISABLE", "names separated by commas, or all", "Vulkan features to treat as absent",
      parseDisabled},
 };

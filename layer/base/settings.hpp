@@ -21,6 +21,7 @@ struct Settings {
   std::string cacheDirectory;  ///< Empty when there is nowhere to keep a cache.
   uint64_t cacheBytes = uint64_t{1} << 30;
   std::string dumpDirectory;
+  std::string traceFile;
   std::vector<std::string> disabled;
   std::vector<std::string> complaints;  ///< A sentence for each variable whose value was ignored.
 

@@ -3,6 +3,7 @@
 #include "layer/core/queue.hpp"
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/stream.hpp"
+#include "layer/vulkan/trace.hpp"
 
 namespace scoria::core {
 namespace {
@@ -48,7 +49,10 @@ cl_int Event::status() const {
 }
 
 cl_int Event::wait() const {
-  outcome_.wait(pending, std::memory_order_acquire);
+  if (!settled()) {
+    const vulkan::TraceSpan span("wait", "wait for an event");
+    outcome_.wait(pending, std::memory_order_acquire);
+  }
   if (queue_) stream().tryWait(ticket_);
   return knownStatus();
 }

@@ -9,6 +9,7 @@
 #include "layer/core/image_arguments.hpp"
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/pipeline.hpp"
+#include "layer/vulkan/trace.hpp"
 #include "layer/vulkan/transfers.hpp"
 
 namespace scoria::core {
@@ -56,6 +57,7 @@ const vulkan::Pipeline& KernelShader::pipeline(std::span<const uint32_t> constan
     return std::ranges::equal(entry.constants, constants);
   };
   const auto create = [&] {
+    const vulkan::TraceSpan span("build", "pipeline for", name_);
     log(LogLevel::Debug, "creating a pipeline for " + std::string(name_));
     const std::vector<vulkan::Binding> bindings =
         bindingsFor(device_.physical(), shader_.reflection.descriptors);
@@ -122,6 +124,7 @@ const Executable::Variables& Executable::variables() {
 
 translator::Shader Executable::translate(size_t kernel, const translator::ShaderKey& key) {
   const std::string& name = kernels()[kernel].name;
+  const vulkan::TraceSpan span("build", "translate", name);
   translator::Shader shader = cached(cacheKey("shader", identity_, kernel, key), [&] {
     log(LogLevel::Debug, "translating " + name);
     try {

@@ -20,9 +20,9 @@ void enqueueDownload(Queue& queue, const Request& request, void* host, const vul
     return Queue::Recorded{ticket};
   };
   if (transfers.downloadIsLengthy(host, region)) {
-    queue.enqueueLengthy(request, std::move(command));
+    queue.enqueueLengthy(request.moving(region.extent.bytes()), std::move(command));
   } else {
-    queue.enqueue(request, std::move(command));
+    queue.enqueue(request.moving(region.extent.bytes()), std::move(command));
   }
 }
 
@@ -35,10 +35,10 @@ void enqueueUpload(Queue& queue, const Request& request, const vulkan::Region& r
   constexpr size_t briefBytes = 256 << 10;
   // Once the host's memory is free again, every later command finds the content in place.
   const bool seemsComplete = request.blocking && region.extent.bytes() <= briefBytes;
-  queue.enqueue(request, [use = request.blocking ? HostUse::UntilReturn : HostUse::UntilTicket, seemsComplete,
-                          owner = std::move(owner), upload = std::move(upload)] {
-    return Queue::Recorded{upload(use), seemsComplete};
-  });
+  queue.enqueue(request.moving(region.extent.bytes()),
+                [use = request.blocking ? HostUse::UntilReturn : HostUse::UntilTicket, seemsComplete,
+                 owner = std::move(owner),
+                 upload = std::move(upload)] { return Queue::Recorded{upload(use), seemsComplete}; });
 }
 
 }  // namespace scoria::core

@@ -249,10 +249,10 @@ void suggestGroupSize(Range& range, const Kernel::Instance& instance) {
   if (range.clipped) chooseGroupSize(range, freedomOf(instance), instance.executable->device().rangeLimits());
 }
 
-void launchKernel(Queue& queue, const Request& request, const Kernel& kernel, Range range,
-                  const size_t* groupSize) {
+void launchKernel(Queue& queue, Request request, const Kernel& kernel, Range range, const size_t* groupSize) {
   const Kernel::Instance& instance = kernel.instanceOn(queue.device());
   checkArguments(kernel, instance);
+  request.kernel = instance.info().name;
   if (range.isEmpty()) return queue.launch(request, {});
   settleGroupSize(range, groupSize, instance, kernel.classes());
 

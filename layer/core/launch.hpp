@@ -12,7 +12,6 @@ void suggestGroupSize(Range& range, const Kernel::Instance& instance);
 
 /// Enqueues the kernel over the range, with its arguments as they are now. `groupSize` may be null. Once a
 /// launch of the same shape has been made, this neither allocates nor takes a lock of its own.
-void launchKernel(Queue& queue, const Request& request, const Kernel& kernel, Range range,
-                  const size_t* groupSize);
+void launchKernel(Queue& queue, Request request, const Kernel& kernel, Range range, const size_t* groupSize);
 
 }  // namespace scoria::core

@@ -7,6 +7,7 @@
 #include "layer/core/cached.hpp"
 #include "layer/core/dump.hpp"
 #include "layer/vulkan/device.hpp"
+#include "layer/vulkan/trace.hpp"
 
 namespace scoria::core {
 namespace {
@@ -59,6 +60,7 @@ Program::Binary gather(std::span<const Program::Binary> inputs, const BuildOptio
 }
 
 frontend::Result compileSource(const frontend::Request& request) {
+  const vulkan::TraceSpan span("build", "compile");
   dump("program", "cl", std::as_bytes(std::span(request.source)));
   const Hash key = cacheKey("source", frontend::compilerStamp(), request);
   std::optional<frontend::Result> stored = loadCached<frontend::Result>(key);
@@ -248,6 +250,7 @@ void Program::attempt(Stage stage, Device& device, const Step& step, Build& buil
     step(device, parse(build.options, stage), build);
     if (!build.binary) fail(codesOf(stage).failure, build.log);
     if (build.binary->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) {
+      const vulkan::TraceSpan span("build", "link");
       build.executable = std::make_shared<Executable>(device, build.binary);
     }
     build.status = CL_BUILD_SUCCESS;

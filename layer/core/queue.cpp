@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "layer/base/log.hpp"
+#include "layer/core/traced_command.hpp"
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/recorder.hpp"
+#include "layer/vulkan/trace.hpp"
 
 namespace scoria::core {
 namespace {
@@ -63,7 +65,8 @@ Queue::Queue(Context& context, Device& device, cl_command_queue_properties prope
       device_(device),
       stream_(device.vulkan().stream()),
       properties_(properties),
-      propertyList_(std::move(propertyList)) {}
+      propertyList_(std::move(propertyList)),
+      traceTrack_(vulkan::addTraceTrack("queue", device.physical().properties.deviceName)) {}
 
 void Queue::changeProperties(cl_command_queue_properties properties, bool enable) {
   if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) finish();
@@ -225,16 +228,21 @@ Queue::Recorded Queue::record(const Launch& launch) {
 }
 
 void Queue::launch(const Request& request, const Launch& launch) {
-  submit(
-      request, {}, [&] { return record(launch); },
-      [&] { return [this, kept = std::make_shared<KeptLaunch>(launch)] { return record(kept->launch()); }; });
+  const auto keep = [&] {
+    return [this, kept = std::make_shared<KeptLaunch>(launch)] { return record(kept->launch()); };
+  };
+  if (traceTrack_ != 0) [[unlikely]]
+    return enqueue(request, keep());
+  submit(request, {}, [&] { return record(launch); }, keep);
 }
 
 void Queue::enqueue(const Request& request, Command command) {
+  if (traceTrack_ != 0) command = traced(stream_, traceTrack_, request, std::move(command));
   submit(request, {}, command, [&] { return std::move(command); });
 }
 
 void Queue::enqueueLengthy(const Request& request, Command command) {
+  if (traceTrack_ != 0) command = traced(stream_, traceTrack_, request, std::move(command));
   submit(request, {.lengthy = !request.blocking}, command, [&] { return std::move(command); });
 }
 

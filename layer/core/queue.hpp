@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <mutex>
+#include <string_view>
 #include <unordered_set>
 #include <vector>
 
@@ -22,6 +23,10 @@ struct Request {
   WaitList waits;
   cl_event* event = nullptr;  ///< Where the application wants the command's event, if it does.
   bool blocking = false;
+  std::string_view kernel;  ///< For the trace, as is `bytes`.
+  uint64_t bytes = 0;
+
+  Request moving(uint64_t size) const { return {type, waits, event, blocking, kernel, size}; }
 };
 
 struct MemoryUse {
@@ -108,6 +113,7 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
   vulkan::Stream& stream_;
   std::atomic<cl_command_queue_properties> properties_;
   const std::vector<cl_queue_properties> propertyList_;
+  const uint32_t traceTrack_;             ///< Zero when there is no trace.
   std::atomic<vulkan::Ticket> last_ = 0;  ///< When every recorded command has completed.
   std::atomic<size_t> deferredCount_ = 0;
   const Worker worker_;

@@ -11,6 +11,7 @@
 #include "layer/vulkan/result.hpp"
 #include "layer/vulkan/samplers.hpp"
 #include "layer/vulkan/stream.hpp"
+#include "layer/vulkan/trace.hpp"
 #include "layer/vulkan/transfers.hpp"
 
 namespace scoria::vulkan {
@@ -50,6 +51,7 @@ Device& Device::open(const PhysicalDevice& physical) {
   const std::lock_guard lock(open.mutex);
   if (const auto found = open.devices.find(&physical); found != open.devices.end()) return *found->second;
 
+  const TraceSpan span("start", "open the device");
   Device* const device = new Device(physical);
   try {
     device->start();
@@ -110,7 +112,10 @@ Device::~Device() {
 }
 
 const translator::Target& Device::target() {
-  std::call_once(probed_, [&] { target_ = probeTarget(*this); });
+  std::call_once(probed_, [&] {
+    const TraceSpan span("start", "probe the device");
+    target_ = probeTarget(*this);
+  });
   return target_;
 }
 

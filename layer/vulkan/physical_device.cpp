@@ -8,6 +8,7 @@
 #include "layer/vulkan/buffer_pool.hpp"
 #include "layer/vulkan/features.hpp"
 #include "layer/vulkan/result.hpp"
+#include "layer/vulkan/trace.hpp"
 
 namespace scoria::vulkan {
 namespace {
@@ -150,6 +151,7 @@ struct Instance {
   std::string problem;
 
   Instance() {
+    const TraceSpan span("start", "find the devices");
     try {
       start();
     } catch (const Error& error) {
@@ -166,7 +168,9 @@ struct Instance {
     // The loader itself provides it.
     const char* const naming = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
     const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                    .pApplicationInfo = &application, .enabledExtensionCount = 1, .ppEnabledExtensionNames = &naming};
+                                    .pApplicationInfo = &application,
+                                    .enabledExtensionCount = 1,
+                                    .ppEnabledExtensionNames = &naming};
     const VkResult created = vkCreateInstance(&info, nullptr, &handle);
     require(created != VK_ERROR_INCOMPATIBLE_DRIVER, CL_DEVICE_NOT_FOUND, "no Vulkan driver is installed");
     check(created, "vkCreateInstance");

@@ -10,6 +10,7 @@
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/result.hpp"
 #include "layer/vulkan/thread.hpp"
+#include "layer/vulkan/trace.hpp"
 
 namespace scoria::vulkan {
 namespace {
@@ -125,6 +126,7 @@ void Stream::catchUp() {
 
 bool Stream::tryWait(Ticket ticket) {
   if (hasRetired(ticket)) return true;
+  const TraceSpan span("wait", "wait for the device");
   flush(ticket);
   Ticket reached = spinUntil(ticket);
   while (reached < ticket && !lost()) reached = sleepUntil(ticket);

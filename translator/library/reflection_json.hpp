@@ -5,11 +5,11 @@
 #include "translator/reflection.hpp"
 #include "translator/target.hpp"
 
-namespace scoria::cli {
+namespace scoria::library {
 
-/// All that a Vulkan host needs to run one translated kernel. docs/cli.md describes each field.
+/// All that a Vulkan host needs to run one translated kernel. docs/reflection.md describes each field.
 std::string reflectionJson(const translator::KernelInfo& kernel, const translator::ProgramData& data,
-                           const translator::Reflection& reflection, const translator::ShaderKey& key,
+                           const translator::Shader& shader, const translator::ShaderKey& key,
                            const translator::Target& target);
 
-}  // namespace scoria::cli
+}  // namespace scoria::library

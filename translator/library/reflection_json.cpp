@@ -1,10 +1,13 @@
-#include "cli/reflection_json.hpp"
+#include "translator/library/reflection_json.hpp"
 
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
-namespace scoria::cli {
+#include "translator/library/requirements.hpp"
+#include "translator/library/target_text.hpp"
+
+namespace scoria::library {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -152,12 +155,17 @@ Json printfCalls(const Reflection& reflection) {
 
 }  // namespace
 
-std::string reflectionJson(const KernelInfo& kernel, const ProgramData& data, const Reflection& reflection,
+std::string reflectionJson(const KernelInfo& kernel, const ProgramData& data, const Shader& shader,
                            const ShaderKey& key, const Target& target) {
+  const Reflection& reflection = shader.reflection;
+  const Requirements needs = requirementsOf(shader.spirv, target);
   Json json;
   json["version"] = 1;
   json["kernel"] = kernel.name;
   json["entryPoint"] = "main";
+  json["target"] = targetText(target);
+  json["features"] = needs.features;
+  json["extensions"] = needs.extensions;
   json["generalRange"] = key.generalRange;
   json["distinctBuffers"] = !key.overlappingBuffers;
   json["requiredGroupSize"] = kernel.requiredGroupSize ? Json(*kernel.requiredGroupSize) : Json();
@@ -180,4 +188,4 @@ std::string reflectionJson(const KernelInfo& kernel, const ProgramData& data, co
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-}  // namespace scoria::cli
+}  // namespace scoria::library

@@ -1,0 +1,53 @@
+# What is installed. The parts find each other by these relative paths, so the folders are not options.
+
+include(CMakePackageConfigHelpers)
+
+install(TARGETS scoria_cli scoria-demo RUNTIME DESTINATION bin)
+install(TARGETS scoria_icd LIBRARY DESTINATION lib)
+install(TARGETS scoria-clc RUNTIME DESTINATION libexec/scoria)
+install(SCRIPT cmake/InstallIcd.cmake)
+
+install(TARGETS scoria_translator_shared EXPORT Scoria LIBRARY DESTINATION lib)
+install(DIRECTORY include/scoria DESTINATION include)
+install(EXPORT Scoria NAMESPACE Scoria:: FILE ScoriaConfig.cmake DESTINATION lib/cmake/Scoria)
+write_basic_package_version_file(ScoriaConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES "${PROJECT_BINARY_DIR}/ScoriaConfigVersion.cmake" DESTINATION lib/cmake/Scoria)
+
+install(FILES "${PROJECT_BINARY_DIR}/share/man/man1/scoria.1" DESTINATION share/man/man1)
+install(FILES cli/completion/scoria.bash DESTINATION share/bash-completion/completions RENAME scoria)
+install(FILES cli/completion/scoria.zsh DESTINATION share/zsh/vendor-completions RENAME _scoria)
+install(FILES cli/completion/scoria.fish DESTINATION share/fish/vendor_completions.d)
+install(FILES README.md CHANGELOG.md NOTICE.md DESTINATION share/doc/scoria)
+install(DIRECTORY docs DESTINATION share/doc/scoria)
+install(DIRECTORY examples/library examples/plain_vulkan DESTINATION share/doc/scoria/examples)
+
+# The licences of what NOTICE.md lists, from the Debian packages that the code came from.
+function(scoria_notice name package)
+  file(GLOB found "${SCORIA_DEPS}/usr/share/doc/${package}/copyright")
+  if(NOT found)
+    file(GLOB found "/usr/share/doc/${package}/copyright")
+  endif()
+  if(found)
+    list(GET found -1 notice)
+    file(REAL_PATH "${notice}" notice)
+    install(FILES "${notice}" DESTINATION share/doc/scoria/notices RENAME ${name})
+  else()
+    install(CODE "message(WARNING \"Add the licence of ${name} to share/doc/scoria/notices before passing this copy on\")")
+  endif()
+endfunction()
+scoria_notice(llvm llvm-22-dev)
+scoria_notice(libclc libclc-22)
+scoria_notice(gcc libstdc++-*-dev)
+scoria_notice(spirv-tools spirv-tools)
+scoria_notice(spirv-headers spirv-headers)
+scoria_notice(opencl-headers opencl-c-headers)
+scoria_notice(vulkan-headers libvulkan-dev)
+scoria_notice(volk libvulkan-volk-dev)
+scoria_notice(vulkan-memory-allocator libvulkan-memory-allocator-dev)
+scoria_notice(cli11 libcli11-dev)
+scoria_notice(fmt libfmt-dev)
+scoria_notice(nlohmann-json nlohmann-json3-dev)
+scoria_notice(xxhash libxxhash-dev)
+
+add_custom_target(uninstall VERBATIM COMMAND "${CMAKE_COMMAND}" "-Dmanifest=${PROJECT_BINARY_DIR}/install_manifest.txt"
+                                             -P "${PROJECT_SOURCE_DIR}/cmake/Uninstall.cmake")

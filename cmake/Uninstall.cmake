@@ -1,0 +1,16 @@
+# Removes the files that `manifest` lists, and Scoria's own folders once they are empty.
+
+if(NOT EXISTS "${manifest}")
+  message(FATAL_ERROR "Nothing was installed from this build folder")
+endif()
+file(STRINGS "${manifest}" files ENCODING UTF-8)
+foreach(file IN LISTS files)
+  set(path "$ENV{DESTDIR}${file}")
+  message(STATUS "Removing: ${path}")
+  execute_process(COMMAND rm -f -- "${path}" COMMAND_ERROR_IS_FATAL ANY)
+  cmake_path(GET path PARENT_PATH folder)
+  while(folder MATCHES "/(libexec/scoria|include/scoria|cmake/Scoria|share/doc/scoria(/[a-z_]+)*)$")
+    execute_process(COMMAND rmdir -- "${folder}" ERROR_QUIET)
+    cmake_path(GET folder PARENT_PATH folder)
+  endwhile()
+endforeach()
