@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 #include <spirv_cross/spirv_cross_c.h>
 
+#include <algorithm>
 #include <memory>
 #include <spirv-tools/libspirv.hpp>
 #include <stdexcept>
+
+#include "cli/cross_input.hpp"
 
 namespace scoria::cli {
 namespace {
@@ -32,9 +35,22 @@ void defineGroupSize(spvc_compiler compiler) {
   }
 }
 
+/// SPIRV-Cross does not ask for the extensions that these capabilities need.
+void requireExtensions(spvc_compiler compiler) {
+  constexpr std::pair<SpvCapability, const char*> extensions[] = {
+      {SpvCapabilityInt64Atomics, "GL_EXT_shader_atomic_int64"}};
+  const SpvCapability* capabilities = nullptr;
+  size_t count = 0;
+  spvc_compiler_get_declared_capabilities(compiler, &capabilities, &count);
+  for (const auto& [capability, extension] : extensions) {
+    if (std::count(capabilities, capabilities + count, capability) != 0)
+      spvc_compiler_require_extension(compiler, extension);
+  }
+}
+
 using CrossOptions = std::initializer_list<std::pair<spvc_compiler_option, unsigned>>;
 
-std::string crossCompile(const std::vector<uint32_t>& spirv, std::string_view language, spvc_backend backend,
+std::string crossCompile(const std::vector<uint32_t>& shader, std::string_view language, spvc_backend backend,
                          CrossOptions settings) {
   spvc_context context = nullptr;
   if (spvc_context_create(&context) != SPVC_SUCCESS) throw std::bad_alloc();
@@ -45,6 +61,7 @@ std::string crossCompile(const std::vector<uint32_t>& spirv, std::string_view la
                                          spvc_context_get_last_error_string(context)));
   };
 
+  const std::vector<uint32_t> spirv = simplifyForCross(shader);
   spvc_parsed_ir module = nullptr;
   spvc_compiler compiler = nullptr;
   spvc_compiler_options options = nullptr;
@@ -54,7 +71,10 @@ std::string crossCompile(const std::vector<uint32_t>& spirv, std::string_view la
   check(spvc_compiler_create_compiler_options(compiler, &options));
   for (const auto& [option, value] : settings) check(spvc_compiler_options_set_uint(options, option, value));
   check(spvc_compiler_install_compiler_options(compiler, options));
-  if (backend == SPVC_BACKEND_GLSL) defineGroupSize(compiler);
+  if (backend == SPVC_BACKEND_GLSL) {
+    defineGroupSize(compiler);
+    requireExtensions(compiler);
+  }
   check(spvc_compiler_compile(compiler, &text));
   return text;
 }

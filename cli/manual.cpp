@@ -25,7 +25,8 @@ std::string troff(std::string_view text) {
 }
 
 std::string item(std::string_view term, std::string_view value, std::string_view meaning) {
-  return fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", troff(term), troff(value), troff(meaning));
+  return fmt::format(".TP\n\\fB{}\\fR{}\\fI{}\\fR\n{}\n", troff(term), term.empty() ? "" : " ", troff(value),
+                     troff(meaning));
 }
 
 std::string synopsis(const CommandUsage& command) {

@@ -23,6 +23,16 @@ std::string formatOf(const TranslateJob& job) {
   return "spv";
 }
 
+translator::Target targetOf(const TranslateJob& job) {
+  translator::Target target =
+      job.device ? targetOfDevice(*job.device) : library::parseTarget(job.options.target);
+  if (formatOf(job) == "glsl" || formatOf(job) == "msl") {
+    // SPIRV-Cross would silently drop what these two say.
+    target.set(translator::Feature::MemoryModel, false).set(translator::Feature::ExplicitLocalLayout, false);
+  }
+  return target;
+}
+
 std::string pathFor(std::string pattern, const std::string& kernel) {
   for (size_t at = 0; (at = pattern.find(placeholder, at)) != pattern.npos; at += kernel.size()) {
     // SPIR-V allows any name, and a module must not choose the folder that is written to.
@@ -80,9 +90,7 @@ Output dependencyRule(const TranslateJob& job, const Translated& translated) {
 void translate(const TranslateJob& job) {
   Translator::Options options = job.options;
   options.path = inputName(job.input);
-  // Checked here, so that a mistake in it is not blamed on the input.
-  options.target =
-      library::targetText(job.device ? targetOfDevice(*job.device) : library::parseTarget(options.target));
+  options.target = library::targetText(targetOf(job));
 
   Translated translated = translateInput(job, options);
   if (job.output == "-" && formatOf(job) == "spv" && isatty(STDOUT_FILENO)) {

@@ -1,23 +1,18 @@
-// The scoria command, as a user runs it. Every path has a space in it.
-
-#include <gmock/gmock.h>
+// scoria translate, as a user runs it.
 
 #include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
-#include "tests/support/process.hpp"
+#include "tests/cli/tool.hpp"
 
 namespace scoria::test {
 namespace {
 
 using nlohmann::json;
-using testing::HasSubstr;
-using testing::Not;
-using testing::StartsWith;
-using Words = std::vector<std::string>;
 
-constexpr const char* tool = SCORIA_BINARY_DIR "/bin/scoria";
+constexpr const char* plainVulkan = SCORIA_BINARY_DIR "/examples/plain-vulkan";
 
 constexpr std::string_view scale =
     R"(kernel void scale(global float* out, global const float* in, float factor) {
@@ -52,28 +47,12 @@ std::string replaced(std::string_view original, std::string_view from, std::stri
   return text;
 }
 
-struct Cli : testing::Test {
-  static Outcome scoria(Words words, std::string_view input = "") {
-    words.insert(words.begin(), tool);
-    return execute(words, input);
-  }
-
-  static std::string succeeds(const Words& command, std::string_view input = "") {
-    const Outcome outcome = execute(command, input);
-    EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
-    return outcome.out;
-  }
-
+struct Translate : ToolTest {
   /// What translating `input` prints, with no Vulkan driver at hand.
   static std::string translate(std::string_view input, const Words& options = {"--emit", "spvasm"}) {
     Words command{"env", "VK_DRIVER_FILES=/dev/null", tool, "translate", "-"};
     command.insert(command.end(), options.begin(), options.end());
     return succeeds(command, input);
-  }
-
-  std::string file(std::string_view name, std::string_view bytes) const {
-    writeFile(folder / name, bytes);
-    return folder / name;
   }
 
   std::string binaryModule() const {
@@ -92,67 +71,9 @@ struct Cli : testing::Test {
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(outputs.path()), {}), 1);
     return outcome.err;
   }
-
-  ScratchFolder folder;
 };
 
-TEST_F(Cli, HelpHasExamplesAndMisuseHasItsOwnStatus) {
-  for (const Words& words : {Words{"--help"}, {"run", "--help"}, {"translate", "--help"}}) {
-    const Outcome outcome = scoria(words);
-    EXPECT_EQ(outcome.status, 0);
-    EXPECT_THAT(outcome.out, HasSubstr("Examples:"));
-  }
-  for (const Words& words : {Words{}, {"fly"}, {"run"}, {"run", "--"}, {"translate"}, {"info", "extra"}}) {
-    EXPECT_EQ(scoria(words).status, 2) << testing::PrintToString(words);
-  }
-}
-
-TEST_F(Cli, RunPassesArgumentsStreamsAndStatusThrough) {
-  const Outcome outcome = scoria(
-      {"run", "--", "sh", "-c", R"(cat; printf '[%s]' "$@"; exit 7)", "sh", "a b", "--help", "", "--"}, "in");
-  EXPECT_EQ(outcome.out, "in[a b][--help][][--]");
-  EXPECT_EQ(outcome.status, 7);
-  EXPECT_EQ(scoria({"run", "echo", "-n", "bare"}).out, "bare");
-  EXPECT_EQ(scoria({"run", "--", folder / "absent"}).status, 127);
-}
-
-TEST_F(Cli, AnInstalledCopyRunsProgramsAfterItIsMoved) {
-  // Naming the only component keeps the manifest of a real installation from being overwritten.
-  succeeds({CMAKE_COMMAND, "--install", SCORIA_BINARY_DIR, "--component", "Unspecified", "--prefix",
-            folder / "old"});
-  std::filesystem::rename(folder / "old", folder / "new");
-  const Words run{"env",
-                  "OCL_ICD_VENDORS=libpocl.so.2",
-                  "OCL_ICD_FILENAMES=libpocl.so.2",
-                  "SCORIA_CACHE=0",
-                  folder / "new/bin/scoria",
-                  "run",
-                  "--"};
-  const auto under = [&](const Words& program) {
-    Words command = run;
-    command.insert(command.end(), program.begin(), program.end());
-    return succeeds(command);
-  };
-  EXPECT_EQ(under({"printenv", "OCL_ICD_FILENAMES"}),
-            std::filesystem::canonical(folder / "new/lib/libscoria.so").string() + "\n");
-  EXPECT_THAT(under({SCORIA_BINARY_DIR "/bin/scoria-bench", "--once", "--only", "write-launch-read"}),
-              StartsWith("A: Scoria,"));
-}
-
-TEST_F(Cli, InfoSaysWhatIsUsableAndWhyNot) {
-  const std::string cache = "SCORIA_CACHE_DIR=" + folder / "cache";
-  const std::string text = succeeds({"env", cache, "SCORIA_DISABLE=float64,memory-model", tool, "info"});
-  EXPECT_THAT(text, testing::ContainsRegex("Usable +yes"));
-  EXPECT_THAT(text, testing::ContainsRegex("float64 +absent"));
-  EXPECT_THAT(text, testing::ContainsRegex("memory-model +emulated"));
-  EXPECT_THAT(text, HasSubstr(folder / "cache"));
-
-  const Outcome without = execute({"env", cache, "VK_DRIVER_FILES=/dev/null", tool, "info"});
-  EXPECT_EQ(without.status, 1);
-  EXPECT_THAT(without.out, HasSubstr("No Vulkan device: "));
-}
-
-TEST_F(Cli, TranslatesToAValidShaderWithItsReflection) {
+TEST_F(Translate, TranslatesToAValidShaderWithItsReflection) {
   succeeds({tool, "translate", file("a.cl", scale), "-o", folder / "a.spv", "--reflect", folder / "a.json"});
   succeeds({"spirv-val", "--target-env", "vulkan1.2", "--scalar-block-layout", folder / "a.spv"});
   const json reflection = json::parse(readFile(folder / "a.json"));
@@ -167,7 +88,7 @@ TEST_F(Cli, TranslatesToAValidShaderWithItsReflection) {
       json::parse(R"({"kind": "argument", "index": 0, "in": "pushConstants", "offset": 0, "size": 8})"));
 }
 
-TEST_F(Cli, EmitsGlslThatCompilesAndMsl) {
+TEST_F(Translate, EmitsGlslThatCompilesAndMsl) {
   succeeds({tool, "translate", file("a.cl", "kernel void k(global uint* p) { *p = get_local_size(0); }"),
             "-o", folder / "a.comp"});
   succeeds({"glslangValidator", "--target-env", "vulkan1.2", folder / "a.comp", "-o", folder / "a.spv"});
@@ -176,7 +97,88 @@ TEST_F(Cli, EmitsGlslThatCompilesAndMsl) {
           "cannot be written as MSL");
 }
 
-TEST_F(Cli, EveryFormOfAModuleGivesTheSameShader) {
+TEST_F(Translate, TheGlslOfEveryKernelCaseCompiles) {
+  for (const auto& entry : std::filesystem::directory_iterator(SCORIA_SOURCE_DIR "/tests/kernels")) {
+    if (entry.path().extension() != ".cl") continue;
+    const std::string source = readFile(entry.path());
+    if (source.find("expect_build_fail") != source.npos) continue;
+    Words command{tool, "translate", entry.path(), "-o",
+                  folder / (entry.path().stem().string() + ".{kernel}.comp")};
+    constexpr std::string_view key = "build_options:";
+    if (const size_t at = source.find(key); at != source.npos) {
+      std::istringstream options(source.substr(at + key.size(), source.find('\n', at) - at - key.size()));
+      for (std::string word; options >> word;) command.push_back(word);
+    }
+    succeeds(command);
+  }
+  for (const auto& shader : std::filesystem::directory_iterator(folder.path())) {
+    succeeds({"glslangValidator", "--target-env", "vulkan1.2", shader.path(), "-o", "/dev/null"});
+  }
+}
+
+TEST_F(Translate, PlainVulkanRunsAShaderFromItsReflectionAndGlslGivesTheSameResults) {
+  const auto run = [&](const std::string& source, const std::string& output) {
+    succeeds({tool, "translate", source, "-o", folder / output, "--reflect", folder / "a.json"});
+    if (output.ends_with(".comp")) {
+      succeeds({"glslangValidator", "--target-env", "vulkan1.2", folder / output, "-o", folder / "a.spv"});
+    }
+    return execute({plainVulkan, folder / "a.spv", folder / "a.json"}).out;
+  };
+  EXPECT_EQ(run(SCORIA_SOURCE_DIR "/examples/plain_vulkan/sums.cl", "a.spv"), "3872\n11552\n19232\n26912\n");
+  succeeds({SCORIA_BINARY_DIR "/tests/validated", plainVulkan, folder / "a.spv", folder / "a.json"});
+
+  const std::string casts = file(
+      "casts.cl", R"(kernel void k(global float* out, global float* in, local float* unused, float scale) {
+    if (get_local_id(0) != 0) return;
+    ulong2 x = vload2(get_group_id(0) + 5, (global ulong*)in) * 0x9e3779b97f4a7c15;
+    for (int i = 0; i < 8 * scale; ++i) {
+      x = as_ulong2(mul_hi(as_int4(x), as_int4(x).wzyx)) + mul_hi(x, x.yx) + as_ulong2(mul_hi(as_long2(x), (long2)-77777));
+      x.x = as_ulong(as_ushort4(x.x) * (ushort)40503) ^ as_uint(as_uchar4((uint)x.y) / (uchar)3);
+      x.y += as_ulong(as_float2(x.x & 0x3fffffff3fffffff | 0x2000000020000000) * 2);
+    }
+    ((volatile global float*)out)[get_group_id(0)] = (x.x ^ x.y) % 99991 + 1;
+  })");
+  const std::string direct = run(casts, "a.spv");
+  EXPECT_THAT(direct, testing::MatchesRegex("([1-9][0-9]*\n){4}"));
+  EXPECT_EQ(run(casts, "a.comp"), direct);
+}
+
+TEST_F(Translate, TheTargetDecidesWhatAShaderUses) {
+  const auto reflect = [&](std::string_view source, const std::string& target) {
+    return json::parse(translate(source, {"--target", target, "-o", "/dev/null", "--reflect", "-"}));
+  };
+  const std::string shared =
+      "kernel void k(global int* p, long16 big) { p[1] = big.sf; barrier(CLK_GLOBAL_MEM_FENCE); p[2] = *p; }";
+  EXPECT_EQ(reflect(shared, "vulkan1.2")["features"], json({"bufferDeviceAddress", "shaderInt64"}));
+  EXPECT_THAT(reflect(shared, "vulkan1.3")["features"].dump(), HasSubstr("vulkanMemoryModel"));
+  EXPECT_NE(reflect(shared, "vulkan1.2")["spillSize"], 0);
+  EXPECT_EQ(reflect(shared, "vulkan1.2,push-constants=256")["spillSize"], 0);
+
+  const std::string doubles = "kernel void k(global double* p) { *p *= 3; }";
+  refuses({file("double.cl", doubles), "--target", "vulkan1.4"}, "double");
+  EXPECT_EQ(reflect(doubles, "vulkan1.4,+float64,subgroup-size=64")["target"],
+            "vulkan1.4,+float64,subgroup-size=64");
+
+  const json onDevice = json::parse(
+      succeeds({tool, "translate", "-", "--device", "", "-o", "/dev/null", "--reflect", "-"}, scale));
+  EXPECT_THAT(succeeds({tool, "info"}), HasSubstr(" " + onDevice["target"].get<std::string>() + "\n"));
+  EXPECT_EQ(reflect(scale, onDevice["target"]), onDevice);
+}
+
+TEST_F(Translate, MakeFollowsADepfile) {
+  const std::string header = file("odd #1 $x.h", scale);
+  succeeds({tool, "translate", file("a.cl", "#include \"odd #1 $x.h\""), "-o", folder / "a.spv", "--depfile",
+            folder / "a.d"});
+  const Words isCurrent{"make",          "-q", "-f", folder / "a.d", "-f", file("Makefile", "%.spv: ; true"),
+                        folder / "a.spv"};
+  EXPECT_EQ(execute(isCurrent).status, 0);
+  succeeds({"touch", "-d", "tomorrow", header});
+  EXPECT_EQ(execute(isCurrent).status, 1);
+  std::filesystem::remove(header);
+  EXPECT_EQ(execute(isCurrent).status, 1);
+}
+
+TEST_F(Translate, EveryFormOfAModuleGivesTheSameShader) {
   const std::string expected = translate(assembly);
   EXPECT_THAT(expected, HasSubstr("4321"));
   std::string binary = binaryModule();
@@ -187,7 +189,7 @@ TEST_F(Cli, EveryFormOfAModuleGivesTheSameShader) {
   EXPECT_EQ(translate("\xef\xbb\xbf// caf\xe9\r\n" + replaced(scale, "\n", "\r\n")), translate(scale));
 }
 
-TEST_F(Cli, PassesBuildOptionsOn) {
+TEST_F(Translate, PassesBuildOptionsOn) {
   file("sum.h", "#define SUM (A + B + C + __OPENCL_C_VERSION__)");
   EXPECT_THAT(translate("#include <sum.h>\nkernel void k(global int* p) { *p = SUM; }",
                         {"-DA=7000", "-D", "B=(10, 20)", "-cl-std=CL3.0", "-D", "C", "-I", folder.path(),
@@ -195,7 +197,7 @@ TEST_F(Cli, PassesBuildOptionsOn) {
               HasSubstr(" 7321\n"));
 }
 
-TEST_F(Cli, SeveralKernelsNeedAChoiceOrAPattern) {
+TEST_F(Translate, SeveralKernelsNeedAChoiceOrAPattern) {
   const std::string source = file("two.cl", twoKernels);
   refuses({source}, "2 kernels (first, second)");
   refuses({source, "--kernel", "third"}, "no kernel 'third', only first, second");
@@ -210,14 +212,14 @@ TEST_F(Cli, SeveralKernelsNeedAChoiceOrAPattern) {
       HasSubstr("two outputs"));
 }
 
-TEST_F(Cli, AKernelsNameStaysText) {
+TEST_F(Translate, AKernelsNameStaysText) {
   const std::string module = replaced(assembly, R"("k")", R"("../a \"b\"")");
   EXPECT_EQ(json::parse(translate(module, {"-o", "/dev/null", "--reflect", "-"}))["kernel"], R"(../a "b")");
   EXPECT_THAT(scoria({"translate", "-", "-o", folder / "{kernel}"}, module).err,
               HasSubstr("cannot be part of a file name"));
 }
 
-TEST_F(Cli, BadInputGetsOneLineAndReplacesNothing) {
+TEST_F(Translate, BadInputGetsOneLineAndReplacesNothing) {
   const std::string good = file("good.cl", scale);
   const std::pair<Words, std::string> cases[] = {
       {{folder / "absent.cl"}, "absent.cl: No such file"},
@@ -232,6 +234,15 @@ TEST_F(Cli, BadInputGetsOneLineAndReplacesNothing) {
       {{file("narrow.spvasm", replaced(assembly, "Physical64", "Physical32"))}, "32-bit"},
       {{good, "-cl-faster"}, "-cl-faster"},
       {{good, "--emit", "ptx"}, "ptx"},
+      {{good, "--target", "vulkan1.1"}, "'vulkan1.1' where it needs one of desktop, vulkan1.2"},
+      {{good, "--target", "desktop,+wings"}, "'+wings'"},
+      {{good, "--target", "desktop,"}, "+FEATURE"},
+      {{good, "--target", "desktop,subgroup-size=48"}, "a power of two"},
+      {{good, "--target", "desktop,push-constants=x"}, "a multiple of 4"},
+      {{good, "--target", "desktop", "--device", "0"}, "excludes"},
+      {{good, "--device", "no such device"}, "no usable Vulkan device matches"},
+      {{file("a;b.cl", scale), "--depfile", folder / "a.d"}, "a depfile cannot name"},
+      {{file("user.cl", "#include \"good.cl\""), "--reflect", good}, "it is the input"},
       {{good, "--reflect", folder / "absent/a.json"}, "cannot write"},
       {{good, "--reflect", "/dev/full"}, "No space left"},
       {{good, "--reflect", good}, "it is the input"}};
