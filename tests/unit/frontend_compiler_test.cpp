@@ -195,6 +195,21 @@ TEST(Helpers, ACrashCostsOneBuild) {
   EXPECT_TRUE(compile(request(storesValue, "-DVALUE=1")).ok);
 }
 
+TEST(Helpers, OneThatNeverFinishesIsEnded) {
+  std::string source = "#define M0 1\n";
+  for (int level = 1; level <= 50; ++level) {
+    const std::string below = "M" + std::to_string(level - 1);
+    source += "#define M" + std::to_string(level) + " " + below + "|" + below + "\n";
+  }
+  warmUp();
+  const size_t idle = children().size();
+  const Result stuck = compile(request(source + "#if M50\n#endif\n"), 1);
+  EXPECT_FALSE(stuck.ok || stuck.repeatable);
+  EXPECT_THAT(stuck.log, HasSubstr("did not finish within 1 s"));
+  EXPECT_EQ(children().size(), idle - 1);
+  EXPECT_TRUE(compile(request(storesValue, "-DVALUE=1")).ok);
+}
+
 TEST(Helpers, OneKilledWhileIdleIsReplacedAndReaped) {
   warmUp();
   const std::vector<pid_t> killed = children();

@@ -57,12 +57,17 @@ class Pool {
 
 Result failure(const std::string& cause) { return {.log = "error: " + cause + "\n"}; }
 
-Result run(const Request& request) {
+Result run(const Request& request, unsigned mostSeconds) {
   std::error_code removed;
   const std::string directory = std::filesystem::current_path(removed);
   std::unique_ptr<Helper> helper = Pool::instance().take();
   std::optional<Result> result;
-  if (sendJob(helper->socket(), request, directory)) result = receiveResult(helper->socket());
+  if (sendJob(helper->socket(), request, directory)) {
+    if (!helper->answersWithin(mostSeconds)) {
+      return failure("the compiler, scoria-clc, did not finish within " + std::to_string(mostSeconds) + " s");
+    }
+    result = receiveResult(helper->socket());
+  }
   if (!result) return failure("the compiler, scoria-clc, " + helper->awaitEnd() + " during this build");
   Pool::instance().giveBack(std::move(helper));
   return std::move(*result);
@@ -70,9 +75,9 @@ Result run(const Request& request) {
 
 }  // namespace
 
-Result compile(const Request& request) {
+Result compile(const Request& request, unsigned mostSeconds) {
   try {
-    return run(request);
+    return run(request, mostSeconds);
   } catch (const std::system_error& error) {
     return failure(error.what());
   }

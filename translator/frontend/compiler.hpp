@@ -36,8 +36,9 @@ struct Result {
   bool repeatable = false;  ///< False when the source reads the clock or the compiler did not finish.
 };
 
-/// Every failure, a compiler that is missing or crashes included, comes back in the log.
-Result compile(const Request& request);
+/// Every failure comes back in the log, that of a compiler which is missing, crashes or takes longer than
+/// `mostSeconds` included.
+Result compile(const Request& request, unsigned mostSeconds = 600);
 
 /// Changes when the compiler does, for the key of a cache. Starts no process.
 std::string compilerStamp();

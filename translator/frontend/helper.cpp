@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <cstring>
 #include <filesystem>
@@ -86,6 +87,18 @@ Helper::~Helper() {
 bool Helper::hasHungUp() const {
   pollfd state = {.fd = socket_, .events = POLLRDHUP};
   return poll(&state, 1, 0) > 0;
+}
+
+bool Helper::answersWithin(unsigned seconds) const {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point deadline = Clock::now() + std::chrono::seconds(seconds);
+  pollfd state = {.fd = socket_, .events = POLLIN};
+  // The host's signals interrupt a poll.
+  for (Clock::duration left; (left = deadline - Clock::now()) > Clock::duration::zero();) {
+    const auto milliseconds = std::chrono::ceil<std::chrono::milliseconds>(left).count();
+    if (poll(&state, 1, static_cast<int>(milliseconds)) > 0) return true;
+  }
+  return false;
 }
 
 std::string Helper::awaitEnd() {

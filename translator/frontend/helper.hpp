@@ -24,6 +24,9 @@ class Helper {
 
   bool hasHungUp() const;
 
+  /// Waits until it has sent something or hung up. False if the time runs out first.
+  bool answersWithin(unsigned seconds) const;
+
   /// For a helper that has hung up: reaps it, and says how it ended.
   std::string awaitEnd();
 
