@@ -88,6 +88,24 @@ TEST_F(Kernels, DescribesItself) {
   EXPECT_EQ(info<cl_ulong>(clGetKernelWorkGroupInfo, k, nullptr, CL_KERNEL_LOCAL_MEM_SIZE), 100U);
 }
 
+TEST_F(Kernels, WorkGroupFunctionsCountAsLocalMemory) {
+  const Kernel k = kernel(R"(
+    kernel __attribute__((reqd_work_group_size(4, 1, 1))) void k(global long* out, local long* own) {
+      size_t i = get_local_id(0);
+      own[i] = work_group_scan_inclusive_add(out[i]);
+      out[i] = work_group_broadcast(own[i], 3) + work_group_broadcast((int)i, 1);
+    })",
+                          "k", "-cl-std=CL3.0");
+  const auto scratch = info<cl_ulong>(clGetKernelWorkGroupInfo, k, nullptr, CL_KERNEL_LOCAL_MEM_SIZE);
+  EXPECT_EQ(scratch, 4 * sizeof(cl_long) + sizeof(cl_int));
+  const auto all = info<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_LOCAL_MEM_SIZE);
+  const Buffer out = buffer(std::vector<cl_long>{1, 2, 3, 4});
+  setArguments(k, out, Local{all});
+  EXPECT_EQ(launchCode(k, {{4}}), CL_OUT_OF_RESOURCES);
+  launch(k, {{4}}, out, Local{all - 64});
+  EXPECT_THAT(read<cl_long>(out), Each(11));
+}
+
 TEST_F(Kernels, ChecksTheRange) {
   const Kernel k = kernel("kernel void k() {}");
   const auto most = info<size_t>(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE);

@@ -76,6 +76,7 @@ const KernelChecker::Summary& KernelChecker::summaryOf(ir::Function& function) {
     checkFeatures(instruction);
     if (instruction.op == ir::Op::OpenCL) checkBuiltin(instruction);
     if (instruction.op == ir::Op::Call) summary.callees.push_back(instruction.callee());
+    if (instruction.op == ir::Op::Group) summary.groupFunctions.push_back(&instruction);
     if (instruction.op == ir::Op::Alloca) summary.privateBytes += instruction.literals[0];
     for (ir::Value* operand : instruction.operands()) {
       auto* variable = operand->as<ir::Variable>();
@@ -97,14 +98,17 @@ KernelInfo KernelChecker::check(const EntryPoint& entry) {
   }
 
   std::vector<const ir::Variable*> locals;
+  std::vector<const ir::Instruction*> groups;
   for (ir::Function* function :
        ir::calleesFirst(entry.function, [&](ir::Function* caller) { return summaryOf(*caller).callees; })) {
     const Summary& summary = summaryOf(*function);
     kernel.privateMemorySize += summary.privateBytes;
     locals.insert(locals.end(), summary.localVariables.begin(), summary.localVariables.end());
+    groups.insert(groups.end(), summary.groupFunctions.begin(), summary.groupFunctions.end());
   }
   removeRepeats(locals);
   for (const ir::Variable* variable : locals) kernel.localMemorySize += variable->size;
+  kernel.localMemorySize += groupScratchSize(groups, kernel, target_);
   return kernel;
 }
 

@@ -24,6 +24,7 @@ class KernelChecker {
   struct Summary {
     std::vector<ir::Function*> callees;
     std::vector<const ir::Variable*> localVariables;
+    std::vector<const ir::Instruction*> groupFunctions;
     uint64_t privateBytes = 0;
   };
 

@@ -13,4 +13,8 @@ void lowerBuiltins(Translation& translation);
 /// Throws Error unless an OpenCL instruction exists, and has arguments that fit it.
 void checkBuiltin(const ir::Instruction& instruction);
 
+/// The bytes of local memory that lowerBuiltins adds to a kernel with these Group instructions.
+uint64_t groupScratchSize(std::span<const ir::Instruction* const> groups, const KernelInfo& kernel,
+                          const Target& target);
+
 }  // namespace scoria::translator

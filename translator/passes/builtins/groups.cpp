@@ -4,6 +4,8 @@
 #include <bit>
 #include <spirv/unified1/spirv.hpp11>
 
+#include "translator/passes/builtins/builtins.hpp"
+
 namespace scoria::translator::builtins {
 namespace {
 
@@ -198,6 +200,21 @@ uint64_t mostWorkItems(const KernelInfo& kernel) {
   return std::min<uint64_t>(uint64_t{x} * y * z, maxGroupSize);
 }
 
+GroupOperation operationOf(const Instruction& group) {
+  return group.literals.size() > 2 ? group.literal<GroupOperation>(2) : GroupOperation::Reduce;
+}
+
+bool reducesBySubgroups(const Instruction& group, const Target& target) {
+  return operationOf(group) == GroupOperation::Reduce && target.has(Feature::Subgroups);
+}
+
+/// How many values a work-group function keeps in local memory.
+uint64_t slotsFor(const Instruction& group, const KernelInfo& kernel, const Target& target) {
+  if (group.literal<spv::Op>(0) == OpGroupBroadcast) return 1;
+  const uint64_t sharers = reducesBySubgroups(group, target) ? target.subgroupSize : 1;
+  return (mostWorkItems(kernel) + sharers - 1) / sharers;
+}
+
 }  // namespace
 
 Value* Groups::scratch(Emitter& e, Type type, uint64_t slots) {
@@ -217,19 +234,13 @@ Value* Groups::lowerForWorkGroup(Emitter& e, const Instruction& group, Value* x)
     return e.compareWith(Op::INotEqual, lowerForWorkGroup(e, group, number), 0);
   }
   const auto opcode = group.literal<spv::Op>(0);
-  if (opcode == OpGroupBroadcast)
-    return Exchange(e, type, scratch(e, type, 1)).broadcast(x, group.operand(1));
-
-  const auto operation =
-      group.literals.size() > 2 ? group.literal<GroupOperation>(2) : GroupOperation::Reduce;
-  const uint64_t items = mostWorkItems(e.translation.kernel);
-  if (operation == GroupOperation::Reduce && e.has(Feature::Subgroups)) {
-    e.translation.reflection.usesSubgroups = true;
-    const uint64_t size = e.translation.target.subgroupSize;
-    return Exchange(e, type, scratch(e, type, (items + size - 1) / size))
-        .reduceBySubgroups(*findCollective(opcode), x);
-  }
-  return Exchange(e, type, scratch(e, type, items)).scan(*findCollective(opcode), operation, x);
+  Translation& translation = e.translation;
+  Exchange exchange(e, type, scratch(e, type, slotsFor(group, translation.kernel, translation.target)));
+  if (opcode == OpGroupBroadcast) return exchange.broadcast(x, group.operand(1));
+  if (!reducesBySubgroups(group, translation.target))
+    return exchange.scan(*findCollective(opcode), operationOf(group), x);
+  translation.reflection.usesSubgroups = true;
+  return exchange.reduceBySubgroups(*findCollective(opcode), x);
 }
 
 Value* Groups::lower(Emitter& e, Instruction& group) {
@@ -245,3 +256,22 @@ Value* Groups::lower(Emitter& e, Instruction& group) {
 }
 
 }  // namespace scoria::translator::builtins
+
+namespace scoria::translator {
+
+uint64_t groupScratchSize(std::span<const ir::Instruction* const> groups, const KernelInfo& kernel,
+                          const Target& target) {
+  std::map<uint32_t, uint64_t> sizeByType;
+  for (const ir::Instruction* group : groups) {
+    if (group->literal<spv::Scope>(1) == spv::Scope::Subgroup || group->operands().empty()) continue;
+    const ir::Type lane = group->operand(0)->type().scalar();
+    const ir::Type slot = lane.isBool() ? ir::i32 : lane;
+    uint64_t& size = sizeByType[slot.key()];
+    size = std::max(size, builtins::slotsFor(*group, kernel, target) * slot.bytes());
+  }
+  uint64_t total = 0;
+  for (const auto& [type, size] : sizeByType) total += size;
+  return total;
+}
+
+}  // namespace scoria::translator
