@@ -152,6 +152,21 @@ TEST(Compiler, OnlySeparateModulesKeepExports) {
               AllOf(HasSubstr("\"f\" Export"), HasSubstr("\"c\" Export"), HasSubstr("\"g\" Import")));
 }
 
+TEST(Compiler, OptimisesKernelsButNotALargeLibraryBesideThem) {
+  std::string library =
+      "int sum(int n) { int s = 0; for (int i = 1; i <= n; ++i) s += i * i; return s; }\n"
+      "int exported() { return sum(9); }\n";
+  library += "int large(int x) {";
+  for (int i = 0; i < 5000; ++i) library += "x = x * x + 1;";
+  library += "return x; }\n";
+  Request source = request(library + "kernel void k(global int* p) { *p = sum(10); }");
+  source.separate = true;
+  EXPECT_THAT(assembly(source),
+              AllOf(HasSubstr("%uint_385"), Not(HasSubstr("%uint_285")), HasSubstr("\"sum\" Export")));
+  source.source = library;
+  EXPECT_THAT(assembly(source), HasSubstr("%uint_285"));
+}
+
 TEST(Compiler, EmbeddedHeadersComeFirst) {
   const test::ScratchFolder folder;
   test::writeFile(folder / "inner.h", "#define VALUE 11");

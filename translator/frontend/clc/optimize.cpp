@@ -4,7 +4,10 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfoImpl.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/StandardInstrumentations.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 #include "translator/frontend/clc/address_space.hpp"
 #include "translator/frontend/clc/builtins.hpp"
@@ -28,6 +31,13 @@ constexpr char allPasses[] =
     // Counts that were kept in private arrays are constant only now.
     ",early-cse," UNROLL ",infer-address-spaces,early-cse<memssa>," COMBINE
     ",dse,adce,simplifycfg),globaldce";
+
+/// In instructions.
+constexpr size_t largeLibrary = 20'000;
+
+bool isKernel(const llvm::Function& function) {
+  return function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration();
+}
 
 bool isPrivate(const llvm::Value* pointer) {
   return pointer->getType()->isPointerTy() && llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(pointer));
@@ -98,7 +108,10 @@ void runPasses(llvm::Module& module, const char* list) {
       return llvm::TargetTransformInfo(std::make_unique<GpuCosts>(function.getDataLayout()));
     });
   });
-  llvm::PassBuilder builder;
+  llvm::PassInstrumentationCallbacks callbacks;
+  llvm::OptNoneInstrumentation skipping(false);
+  skipping.registerCallbacks(callbacks);
+  llvm::PassBuilder builder(nullptr, {}, std::nullopt, &callbacks);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(callGraph);
   builder.registerFunctionAnalyses(functions);
@@ -129,16 +142,56 @@ void requireInlining(llvm::Function& function) {
   function.addFnAttr(llvm::Attribute::AlwaysInline);
 }
 
+void makeInternal(llvm::GlobalObject& object) {
+  object.setLinkage(llvm::GlobalValue::InternalLinkage);
+  object.setComdat(nullptr);
+}
+
+/// Gives the kernels internal copies of all that they call, and returns the definitions that are left over.
+std::vector<llvm::Function*> detachKernels(llvm::Module& module) {
+  std::vector<llvm::Function*> work;
+  std::vector<llvm::Function*> others;
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration()) (isKernel(function) ? work : others).push_back(&function);
+  }
+  llvm::DenseMap<llvm::Function*, llvm::Function*> copies;
+  while (!work.empty()) {
+    llvm::Function* caller = work.back();
+    work.pop_back();
+    for (llvm::Instruction& instruction : llvm::instructions(caller)) {
+      auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+      llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+      if (callee == nullptr || callee->isDeclaration() || callee->isInterposable() || isKernel(*callee))
+        continue;
+      llvm::Function*& copy = copies[callee];
+      if (copy == nullptr) {
+        llvm::ValueToValueMapTy values;
+        copy = work.emplace_back(llvm::CloneFunction(callee, values));
+        makeInternal(*copy);
+      }
+      call->setCalledFunction(copy);
+    }
+  }
+  return others;
+}
+
+/// Programs include whole libraries beside their kernels. Compiled for linking, such a module exports every
+/// function of them, though another module seldom calls one.
+bool exportsLargeLibrary(const llvm::Module& module) {
+  size_t size = 0;
+  for (const llvm::Function& function : module) {
+    if (!isKernel(function) && !function.hasLocalLinkage()) size += function.getInstructionCount();
+  }
+  return size > largeLibrary && llvm::any_of(module, isKernel);
+}
+
 }  // namespace
 
 void internalize(llvm::Module& module) {
   for (llvm::GlobalObject& object : module.global_objects()) {
     const auto* function = llvm::dyn_cast<llvm::Function>(&object);
-    const bool isKernel = function != nullptr && function->getCallingConv() == llvm::CallingConv::SPIR_KERNEL;
-    if (!isKernel && !object.isDeclaration() && !object.hasAppendingLinkage()) {
-      object.setLinkage(llvm::GlobalValue::InternalLinkage);
-      object.setComdat(nullptr);
-    }
+    if (function != nullptr && isKernel(*function)) continue;
+    if (!object.isDeclaration() && !object.hasAppendingLinkage()) makeInternal(object);
   }
 }
 
@@ -154,6 +207,11 @@ void optimize(llvm::Module& module, bool fully) {
     if (function.isDeclaration()) continue;
     if (synchronizes) forgetRestrict(function);
     if (!llvm::all_of(function.getFunctionType()->subtypes(), isLegal)) requireInlining(function);
+  }
+  if (fully && exportsLargeLibrary(module)) {
+    runPasses(module, leastPasses);
+    for (llvm::Function* unreached : detachKernels(module))
+      unreached->addFnAttr(llvm::Attribute::OptimizeNone);
   }
   runPasses(module, fully ? allPasses : leastPasses);
 }
