@@ -64,6 +64,10 @@ foreach(name barriers buffers image image_views queues several_devices)
   set_property(TEST api.${name}.discrete PROPERTY ENVIRONMENT SCORIA_DISABLE=unified-memory)
 endforeach()
 
+# Again with the Vulkan driver's linear filter, which a CPU does not use.
+scoria_device_test(api.image_kernel.as-gpu $<TARGET_FILE:api-image_kernel> --gtest_filter=-Formats.*)
+set_property(TEST api.image_kernel.as-gpu PROPERTY ENVIRONMENT SCORIA_DEVICE_TYPE=gpu)
+
 # A Vulkan driver with two manifests offers each of its devices twice.
 file(GLOB manifests /usr/share/vulkan/icd.d/*.json /etc/vulkan/icd.d/*.json)
 foreach(manifest IN LISTS manifests)

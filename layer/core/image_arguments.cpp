@@ -86,7 +86,8 @@ ImageClass classOf(const Image& image, const translator::ImageType& type) {
     view.channels = {Channel::R, Channel::G, Channel::B,
                      view.channels[3] == Channel::One ? Channel::One : Channel::A};
     view.filters = std::ranges::all_of(image.context().devices(), [&](const Device* device) {
-      return vulkan::imageSupport(device->physical(), format).filters;
+      // A CPU has no texture unit to gain by, and its driver's fixed-point filter is off by over a step.
+      return device->type() != CL_DEVICE_TYPE_CPU && vulkan::imageSupport(device->physical(), format).filters;
     });
     return view;
   }
