@@ -60,6 +60,7 @@ constexpr Pass pipeline[] = {
     PASS(simplify),
 
     // Parameter layout.
+    PASS(fixArguments),
     PASS(layOutParameters),
 
     // Control flow.

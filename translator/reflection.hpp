@@ -64,6 +64,8 @@ struct ShaderKey {
   /// True: the last groups may reach past the range, and the work-items there return at once. Only for a
   /// kernel that neither uses nor sees groups.
   bool clipRange = false;
+  /// True: Reflection::fixableArguments are specialisation constants, which follow those of the local sizes.
+  bool fixedArguments = false;
 
   /// By argument, and borrowed. An image past its end is taken to be RGBA, of whatever kind of number the
   /// kernel reads or writes, and a sampler to have the default mode.
@@ -71,7 +73,8 @@ struct ShaderKey {
 
   bool operator==(const ShaderKey& other) const {
     return generalRange == other.generalRange && overlappingBuffers == other.overlappingBuffers &&
-           clipRange == other.clipRange && std::ranges::equal(arguments, other.arguments);
+           clipRange == other.clipRange && fixedArguments == other.fixedArguments &&
+           std::ranges::equal(arguments, other.arguments);
   }
 };
 
@@ -147,6 +150,9 @@ struct Reflection {
   bool usesSubgroups = false;   ///< Whether it needs sub-groups of exactly Target::subgroupSize.
   std::vector<uint8_t> tables;  ///< Constants of the built-in library; 16-byte aligned.
   std::vector<PrintfCall> printfCalls;
+  /// The 32-bit Value arguments that are divisors or loop bounds, and so give better code once they are
+  /// known.
+  std::vector<uint32_t> fixableArguments;
   std::vector<Descriptor> descriptors;  ///< By binding.
 };
 

@@ -11,6 +11,7 @@
 #include "layer/base/hash.hpp"
 #include "layer/core/device.hpp"
 #include "layer/core/program_binary.hpp"
+#include "layer/core/specializer.hpp"
 #include "translator/program.hpp"
 
 namespace scoria::vulkan {
@@ -31,6 +32,9 @@ class KernelShader {
   /// Null when the shader has no tables.
   vulkan::Buffer* tables() const { return tables_.get(); }
 
+  size_t wordCount() const { return shader_.spirv.size(); }
+  Specializer& specializer() { return specializer_; }
+
   /// The pipeline for these specialisation constants. Only the first request for each takes a lock.
   const vulkan::Pipeline& pipeline(std::span<const uint32_t> constants);
 
@@ -48,6 +52,7 @@ class KernelShader {
   std::shared_ptr<vulkan::Buffer> tables_;
   std::mutex mutex_;
   std::array<AppendList<Specialized>, 31> buckets_;
+  Specializer specializer_;
 };
 
 /// A program as built for one device. Its kernels are translated when first launched, on any thread.

@@ -6,6 +6,7 @@
 #include <memory_resource>
 #include <optional>
 
+#include "layer/base/log.hpp"
 #include "layer/core/image_arguments.hpp"
 #include "layer/core/printf_buffer.hpp"
 #include "layer/vulkan/buffer.hpp"
@@ -93,6 +94,51 @@ void settleGroupSize(Range& range, const size_t* given, const Kernel::Instance& 
   }
 }
 
+using Constants = std::pmr::vector<uint32_t>;
+
+/// A shader's specialisation constants, in the order that translator/reflection.hpp gives.
+void listConstants(const Kernel& kernel, const GroupSize& group, std::span<const uint32_t> fixedArguments,
+                   Constants& constants) {
+  constants.reserve(group.size() + kernel.bindings().size());
+  constants.assign(group.begin(), group.end());
+  for (const Kernel::Binding& binding : kernel.bindings()) {
+    if (binding.kind == ArgumentKind::LocalBuffer) constants.push_back(binding.size);
+  }
+  for (const uint32_t index : fixedArguments) {
+    std::memcpy(&constants.emplace_back(), kernel.valueOf(kernel.bindings()[index]), sizeof(uint32_t));
+  }
+}
+
+/// The shader for a launch in one dispatch: `general`, or one with this launch's divisors and loop bounds
+/// built in, once they have recurred and its pipeline is ready.
+KernelShader& specialize(const Kernel& kernel, const Kernel::Instance& instance, const Range& range,
+                         KernelShader& general) {
+  // A smaller launch gains less than this costs; a longer shader would take so long that it delayed the exit.
+  constexpr uint64_t leastItems = 1 << 15;
+  constexpr size_t mostWords = 30'000;
+  const std::vector<uint32_t>& fixable = general.reflection().fixableArguments;
+  if (fixable.empty() || range.size[0] * range.size[1] * range.size[2] < leastItems ||
+      general.wordCount() > mostWords)
+    return general;
+
+  std::array<std::byte, 256> stack;
+  std::pmr::monotonic_buffer_resource arena(stack.data(), stack.size());
+  Constants constants(&arena);
+  listConstants(kernel, range.group, fixable, constants);
+  translator::ShaderKey key = general.key();
+  key.fixedArguments = true;
+  const Specializer::Step step = general.specializer().observe(constants);
+  if (step == Specializer::Step::Build) {
+    Specializer::buildInBackground(
+        [instance, key, &general, values = std::vector(constants.begin(), constants.end())] {
+          instance.executable->shader(instance.index, key).pipeline(values);
+          general.specializer().markBuilt(values);
+          log(LogLevel::Debug, "specialised " + instance.info().name + " for its arguments");
+        });
+  }
+  return step == Specializer::Step::UseSpecial ? instance.executable->shader(instance.index, key) : general;
+}
+
 Dispatch wholeRange(const Range& range) {
   Dispatch dispatch{.group = range.group};
   for (size_t axis = 0; axis < 3; ++axis) dispatch.groupCount[axis] = range.groupCount(axis);
@@ -110,6 +156,9 @@ class LaunchBuilder {
         shader_(shader),
         reflection_(shader.reflection()) {
     if (!reflection_.printfCalls.empty()) printf_.emplace(instance.executable, shader);
+    std::span<const uint32_t> fixed;
+    if (shader.key().fixedArguments) fixed = reflection_.fixableArguments;
+    listConstants(kernel, range.group, fixed, constants_);
     listArguments();
     listOwnBuffers();
     listDescriptors();
@@ -144,11 +193,8 @@ class LaunchBuilder {
   void listArguments() {
     const std::span<const Kernel::Binding> bindings = kernel_.bindings();
     memory_.reserve(bindings.size());
-    constants_.reserve(translator::firstLocalSizeConstant + bindings.size());
-    constants_.resize(translator::firstLocalSizeConstant);
     const vulkan::Access untracked = reflection_.untrackedAccess;
     for (size_t index = 0; index < bindings.size(); ++index) {
-      if (bindings[index].kind == ArgumentKind::LocalBuffer) constants_.push_back(bindings[index].size);
       // A pointer that cannot be traced may still be to an argument, whose content must then be on the
       // device.
       const vulkan::Access traced = reflection_.argumentAccess[index];
@@ -235,7 +281,7 @@ class LaunchBuilder {
 
   std::array<std::byte, 4096> stack_;
   std::pmr::monotonic_buffer_resource arena_{stack_.data(), stack_.size(), std::pmr::new_delete_resource()};
-  std::pmr::vector<uint32_t> constants_{&arena_};
+  Constants constants_{&arena_};
   std::pmr::vector<vulkan::Dispatch> dispatches_{&arena_};
   std::pmr::vector<vulkan::Descriptor> descriptors_{&arena_};
   std::pmr::vector<MemoryUse> memory_{&arena_};
@@ -262,7 +308,9 @@ void launchKernel(Queue& queue, Request request, const Kernel& kernel, Range ran
       .overlappingBuffers = buffersOverlap(kernel, behaviourOf(instance, kernel.classes())),
       .clipRange = range.clipped,
       .arguments = kernel.classes()};
-  LaunchBuilder builder(kernel, instance, range, instance.executable->shader(instance.index, key));
+  KernelShader& general = instance.executable->shader(instance.index, key);
+  LaunchBuilder builder(kernel, instance, range,
+                        key.generalRange ? general : specialize(kernel, instance, range, general));
   if (!key.generalRange) {
     builder.add(wholeRange(range));
   } else {

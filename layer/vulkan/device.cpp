@@ -11,6 +11,7 @@
 #include "layer/vulkan/result.hpp"
 #include "layer/vulkan/samplers.hpp"
 #include "layer/vulkan/stream.hpp"
+#include "layer/vulkan/thread.hpp"
 #include "layer/vulkan/trace.hpp"
 #include "layer/vulkan/transfers.hpp"
 
@@ -27,7 +28,8 @@ OpenDevices& openDevices() {
   return *open;
 }
 
-void forEachStream(void (Stream::*action)()) {
+void windDown(void (Stream::*action)()) {
+  stopBackgroundWork();
   OpenDevices& open = openDevices();
   const std::lock_guard lock(open.mutex);
   for (const auto& [physical, device] : open.devices) (device->stream().*action)();
@@ -36,10 +38,10 @@ void forEachStream(void (Stream::*action)()) {
 /// Commands must not be running while the Vulkan driver's static objects are destroyed.
 void prepareForExit() {
   // This runs before the destructors of those that exist by now.
-  std::atexit([] { forEachStream(&Stream::close); });
+  std::atexit([] { windDown(&Stream::close); });
   // Others are made on first use. Only the exiting thread's own objects are destroyed before all of them.
   struct FirstToGo {
-    ~FirstToGo() { forEachStream(&Stream::rest); }
+    ~FirstToGo() { windDown(&Stream::rest); }
   };
   if (gettid() == getpid()) thread_local const FirstToGo onMainThread;
 }

@@ -2,8 +2,10 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
@@ -100,6 +102,32 @@ std::thread startThread(const char* name, std::function<void()> body) {
     pthread_setname_np(pthread_self(), name);
     runLogged(body);
   });
+}
+
+namespace {
+
+struct Background {
+  const pid_t process = getpid();
+  std::mutex running;
+  std::atomic<bool> isStopped = false;
+};
+
+Background& background() {
+  static auto* const state = new Background;
+  return *state;
+}
+
+}  // namespace
+
+void runInBackground(const std::function<void()>& body) {
+  const std::lock_guard lock(background().running);
+  if (!background().isStopped) body();
+}
+
+void stopBackgroundWork() {
+  background().isStopped = true;
+  // A forked child has the lock as it was, but not the thread that holds it.
+  if (getpid() == background().process) const std::lock_guard wait(background().running);
 }
 
 unsigned laneCount() {

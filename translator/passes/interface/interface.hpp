@@ -21,6 +21,10 @@ void lowerAsyncCopies(Translation& translation);
 /// ShaderKey::clipRange leaves out. Fills in Reflection::usesGroups and usesSubgroups.
 void lowerWorkItems(Translation& translation);
 
+/// Fills in Reflection::fixableArguments, and under ShaderKey::fixedArguments makes them specialisation
+/// constants. It runs after the last simplification, so the arithmetic is the same under both keys.
+void fixArguments(Translation& translation);
+
 /// Gives each Parameter that is still used a place in the push constants or the spill buffer, and reads it
 /// from there. Requires Parameters of type i32 or i64. Fills in Reflection::parameters and the two sizes.
 void layOutParameters(Translation& translation);
