@@ -154,7 +154,9 @@ Type chooseElement(std::span<const ArrayAccess> accesses, const Target& target) 
   const Type model = typeOf(finest).scalar();
   const unsigned laneBytes =
       grain < 4 ? narrowLaneBytes(accesses, grain, isShared, target) : std::clamp(model.bytes(), 4U, grain);
-  const bool keepsModel = model.bytes() == laneBytes && (model != f16 || target.has(Feature::Float16));
+  // Part of a shared lane is stored by integer atomics.
+  const bool keepsModel = model.bytes() == laneBytes && (model != f16 || target.has(Feature::Float16)) &&
+                          !(isShared && grain < laneBytes);
   const Type lane = keepsModel ? model : Type::integer(8 * laneBytes);
 
   uint64_t bytes = laneBytes;
