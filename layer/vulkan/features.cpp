@@ -119,7 +119,11 @@ uint64_t Features::targetFeatures(const PhysicalDevice& device) {
       .set(Feature::DenormalMode64, modes.shaderDenormPreserveFloat64);
 
   for (const translator::FeatureName& entry : translator::featureNames) {
-    if (settings().disables(entry.name)) target.set(entry.feature, false);
+    // "all" leaves the least that Scoria runs on.
+    const bool isDisabled = std::ranges::count(neededFeatures, entry.feature) != 0
+                                ? std::ranges::count(settings().disabled, entry.name) != 0
+                                : settings().disables(entry.name);
+    if (isDisabled) target.set(entry.feature, false);
   }
   if (!hasSubgroupOperations(device.properties11)) target.set(Feature::Subgroups, false);
   if (!target.has(Feature::Int64)) target.set(Feature::Int64Atomics, false);

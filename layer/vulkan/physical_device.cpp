@@ -141,6 +141,9 @@ const char* describe(PhysicalDevice& device) {
   }
   if (!features.core12.bufferDeviceAddress) return "it lacks buffer device addresses";
   if (!features.core12.timelineSemaphore) return "it lacks timeline semaphores";
+  if (!std::ranges::all_of(neededFeatures, [&](auto feature) { return device.target.has(feature); })) {
+    return "it lacks 8-bit, 16-bit or 64-bit integers in shaders";
+  }
   if (!chooseQueueFamily(device)) return "it has no compute queue";
   return "";
 }

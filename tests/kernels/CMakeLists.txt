@@ -14,6 +14,9 @@ foreach(case IN LISTS cases)
   set_tests_properties(${tests} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP: ")
 endforeach()
 
+scoria_device_test(kernels.least-device $<TARGET_FILE:kernel-runner> "${CMAKE_CURRENT_SOURCE_DIR}/packed-in-local.cl")
+set_property(TEST kernels.least-device PROPERTY ENVIRONMENT SCORIA_DISABLE=all)
+
 # The runner must fail each of these, and say why.
 file(GLOB cases CONFIGURE_DEPENDS runner/must-fail/*.cl)
 foreach(case IN LISTS cases)
