@@ -20,6 +20,8 @@ using Classes = std::span<const translator::ArgumentClass>;
 
 /// Even the smallest groups need this many only for 2^36 work-items.
 constexpr double mostDispatches = 1 << 20;
+/// For each work-item. Vulkan states no limit, and a driver that is given far more never returns.
+constexpr uint64_t mostPrivateBytes = 1 << 20;
 
 void checkArguments(const Kernel& kernel, const Kernel::Instance& instance) {
   for (const Kernel::Binding& binding : kernel.bindings()) {
@@ -33,6 +35,10 @@ void checkArguments(const Kernel& kernel, const Kernel::Instance& instance) {
   if (needed > available) {
     fail(CL_OUT_OF_RESOURCES, kernel.info().name + " needs " + std::to_string(needed) +
                                   " bytes of local memory, and the device has " + std::to_string(available));
+  }
+  if (const uint64_t own = instance.info().privateMemorySize; own > mostPrivateBytes) {
+    fail(CL_OUT_OF_RESOURCES, kernel.info().name + " needs " + std::to_string(own) +
+                                  " bytes of private memory, and the limit is " + std::to_string(mostPrivateBytes));
   }
 }
 

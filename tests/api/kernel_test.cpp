@@ -106,6 +106,13 @@ TEST_F(Kernels, WorkGroupFunctionsCountAsLocalMemory) {
   EXPECT_THAT(read<cl_long>(out), Each(11));
 }
 
+TEST_F(Kernels, RefusesAHugePrivateArray) {
+  const Kernel k = kernel("kernel void k(global int* p) { int a[1 << 28]; a[p[0]] = p[1]; p[2] = a[p[3]]; }");
+  const Buffer values = buffer(std::vector<int>(4));
+  setArguments(k, values);
+  EXPECT_EQ(launchCode(k, {{1}}), CL_OUT_OF_RESOURCES);
+}
+
 TEST_F(Kernels, ChecksTheRange) {
   const Kernel k = kernel("kernel void k() {}");
   const auto most = info<size_t>(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
