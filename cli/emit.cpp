@@ -57,8 +57,10 @@ std::string crossCompile(const std::vector<uint32_t>& shader, std::string_view l
   const std::unique_ptr<spvc_context_s, void (*)(spvc_context)> owner(context, spvc_context_destroy);
   const auto check = [&](spvc_result result) {
     if (result == SPVC_SUCCESS) return;
-    throw std::runtime_error(fmt::format("the kernel cannot be written as {}: {}", language,
-                                         spvc_context_get_last_error_string(context)));
+    std::string_view reason = spvc_context_get_last_error_string(context);
+    if (reason.starts_with("No backing variable for atomic"))
+      reason = "SPIRV-Cross has no atomics on global memory for it";
+    throw std::runtime_error(fmt::format("the kernel cannot be written as {}: {}", language, reason));
   };
 
   const std::vector<uint32_t> spirv = simplifyForCross(shader);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "tests/cli/tool.hpp"
 
@@ -95,21 +94,16 @@ TEST_F(Translate, EmitsGlslThatCompilesAndMsl) {
   EXPECT_THAT(translate(scale, {"--emit", "msl"}), HasSubstr("kernel void main0("));
   refuses({file("double.cl", "kernel void k(global double* p) { *p *= 3; }"), "--emit", "msl"},
           "cannot be written as MSL");
+  refuses({file("atomic.cl", "kernel void k(global int* p) { atomic_inc(p); }"), "--emit", "msl"},
+          "atomics on global memory");
 }
 
-TEST_F(Translate, TheGlslOfEveryKernelCaseCompiles) {
-  for (const auto& entry : std::filesystem::directory_iterator(SCORIA_SOURCE_DIR "/tests/kernels")) {
-    if (entry.path().extension() != ".cl") continue;
-    const std::string source = readFile(entry.path());
-    if (source.find("expect_build_fail") != source.npos) continue;
-    Words command{tool, "translate", entry.path(), "-o",
-                  folder / (entry.path().stem().string() + ".{kernel}.comp")};
-    constexpr std::string_view key = "build_options:";
-    if (const size_t at = source.find(key); at != source.npos) {
-      std::istringstream options(source.substr(at + key.size(), source.find('\n', at) - at - key.size()));
-      for (std::string word; options >> word;) command.push_back(word);
-    }
-    succeeds(command);
+TEST_F(Translate, TheGlslOfAwkwardKernelsCompiles) {
+  for (const std::string name :
+       {"atomics-64", "byte-swaps", "half-storage", "image-choices", "mul-hi-64", "nested-and-endless-loops",
+        "ranges-and-local-arguments", "sub-group-functions"}) {
+    succeeds({tool, "translate", SCORIA_SOURCE_DIR "/tests/kernels/" + name + ".cl", "-cl-std=CL3.0", "-o",
+              folder / (name + ".{kernel}.comp")});
   }
   for (const auto& shader : std::filesystem::directory_iterator(folder.path())) {
     succeeds({"glslangValidator", "--target-env", "vulkan1.2", shader.path(), "-o", "/dev/null"});

@@ -14,6 +14,7 @@ namespace {
 
 TEST(DebugNames, APipelineIsNamedForItsKernel) {
   core::Device& device = *core::Platform::instance().devices().front();
+  device.open();
   auto binary = std::make_shared<core::ProgramBinary>();
   binary->modules.push_back(
       {.spirv = frontend::compile({.source = "kernel void blur(global int* p) { *p = 1; }",
