@@ -8,6 +8,7 @@
 #include "cli/cache.hpp"
 #include "cli/report.hpp"
 #include "layer/base/settings.hpp"
+#include "layer/gl/probe.hpp"
 #include "layer/vulkan/device.hpp"
 #include "translator/library/target_text.hpp"
 
@@ -49,7 +50,7 @@ bool printDevice(size_t index, const vulkan::PhysicalDevice& device) try {
   field("Groups", fmt::format("up to {} work-items and {} KiB of local memory, in sub-groups of {}",
                               properties.limits.maxComputeWorkGroupInvocations,
                               properties.limits.maxComputeSharedMemorySize >> 10, target.subgroupSize));
-  field("GL sharing", "not offered: Scoria has no images");
+  field("GL sharing", gl::probeRoute(device));
   field("Target", library::targetText(target));
   printFeatures(target);
   return true;

@@ -8,9 +8,9 @@ deps=$PWD/build/deps
 
 build_packages=(cmake ninja-build clang-22 lld-22 libclang-22-dev llvm-22-dev libzstd-dev zlib1g-dev
   libvulkan1 glslang-tools spirv-tools libspirv-cross-c-shared-dev libcli11-dev libfmt-dev nlohmann-json3-dev
-  libxxhash-dev ocl-icd-opencl-dev libpng-dev libgl-dev)
+  libxxhash-dev ocl-icd-opencl-dev libpng-dev libgl-dev libegl-dev libopengl-dev libx11-dev)
 test_packages=(libgtest-dev libgmock-dev libvulkan-dev vulkan-validationlayers clang-15 llvm-spirv-15
-  pocl-opencl-icd dpkg-dev file make groff-base)
+  pocl-opencl-icd dpkg-dev file make groff-base xvfb xauth)
 # Debian 12's are too old or absent. Scoria uses only their headers, which work on any system.
 debian13_headers=(libvulkan-dev libvulkan-volk-dev libvulkan-memory-allocator-dev spirv-headers opencl-c-headers)
 # Vulkan and GL must come from one build of Mesa to share memory.

@@ -1,5 +1,6 @@
-#include "layer/core/context.hpp"
+#include "layer/api/context.hpp"
 
+#include "layer/api/gl_context.hpp"
 #include "layer/api/info.hpp"
 #include "layer/api/lists.hpp"
 #include "layer/core/platform.hpp"
@@ -12,7 +13,19 @@ using ErrorFunction = decltype(Context::ErrorCallback::function);
 
 namespace {
 
-std::vector<cl_context_properties> checkedProperties(const cl_context_properties* list) {
+template <class FindDevices>
+core::Ref<Context> createContext(const cl_context_properties* list, Context::ErrorCallback callback,
+                                 FindDevices findDevices) {
+  std::vector<cl_context_properties> properties = checkedContextProperties(list);
+  require(callback.function || !callback.userData, CL_INVALID_VALUE, "user_data is given without a callback");
+  core::Ref<Context> context = core::make<Context>(findDevices(), std::move(properties), callback);
+  context->setSharing(shareWithGl(context->properties(), context->devices()));
+  return context;
+}
+
+}  // namespace
+
+std::vector<cl_context_properties> api::checkedContextProperties(const cl_context_properties* list) {
   if (!list) return {};
   const cl_context_properties* entry = list;
   for (; entry[0] != 0; entry += 2) {
@@ -29,21 +42,12 @@ std::vector<cl_context_properties> checkedProperties(const cl_context_properties
                 "CL_CONTEXT_INTEROP_USER_SYNC must be CL_TRUE or CL_FALSE");
         break;
       default:
+        if (isGlProperty(entry[0])) break;
         fail(CL_INVALID_PROPERTY, "the context property " + std::to_string(entry[0]) + " is not supported");
     }
   }
   return {list, entry + 1};
 }
-
-template <class FindDevices>
-core::Ref<Context> createContext(const cl_context_properties* list, Context::ErrorCallback callback,
-                                 FindDevices findDevices) {
-  std::vector<cl_context_properties> properties = checkedProperties(list);
-  require(callback.function || !callback.userData, CL_INVALID_VALUE, "user_data is given without a callback");
-  return core::make<Context>(findDevices(), std::move(properties), callback);
-}
-
-}  // namespace
 
 cl_context clCreateContext(const cl_context_properties* properties, cl_uint deviceCount,
                            const cl_device_id* devices, ErrorFunction callback, void* userData,

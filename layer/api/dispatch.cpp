@@ -22,7 +22,7 @@ constexpr Absence noDeviceQueues{CL_INVALID_OPERATION, "the device has no queues
 constexpr Absence noNativeKernels{CL_INVALID_OPERATION, "the device cannot run native kernels"};
 constexpr Absence noDestructors{CL_INVALID_OPERATION, "program-scope variables cannot have destructors"};
 constexpr Absence noPartitions{CL_INVALID_VALUE, "the device cannot be partitioned"};
-constexpr Absence noSharing{CL_INVALID_OPERATION, "the device shares no objects with OpenGL or EGL"};
+constexpr Absence noEglSharing{CL_INVALID_OPERATION, "the device shares no EGL images or syncs"};
 
 void checkSubject(cl_device_id handle) { checked<core::Device>(handle); }
 void checkSubject(cl_context handle) { checked<core::Context>(handle); }
@@ -166,6 +166,18 @@ cl_icd_dispatch makeTable() {
   SERVE(clEnqueueBarrier);
   SERVE(clEnqueueBarrierWithWaitList);
   SERVE(clEnqueueWaitForEvents);
+
+  SERVE(clGetGLContextInfoKHR);
+  SERVE(clCreateFromGLBuffer);
+  SERVE(clCreateFromGLTexture);
+  SERVE(clCreateFromGLTexture2D);
+  SERVE(clCreateFromGLTexture3D);
+  SERVE(clCreateFromGLRenderbuffer);
+  SERVE(clGetGLObjectInfo);
+  SERVE(clGetGLTextureInfo);
+  SERVE(clEnqueueAcquireGLObjects);
+  SERVE(clEnqueueReleaseGLObjects);
+  SERVE(clCreateEventFromGLsyncKHR);
 #undef SERVE
   table.clRetainDeviceEXT = clRetainDevice;
   table.clReleaseDeviceEXT = clReleaseDevice;
@@ -181,13 +193,8 @@ cl_icd_dispatch makeTable() {
   refuseAll<noNativeKernels>(table.clEnqueueNativeKernel);
   refuseAll<noDestructors>(table.clSetProgramReleaseCallback);
   refuseAll<noPartitions>(table.clCreateSubDevices, table.clCreateSubDevicesEXT);
-  refuseAll<noSharing>(table.clGetGLContextInfoKHR, table.clCreateFromGLBuffer, table.clCreateFromGLTexture,
-                       table.clCreateFromGLTexture2D, table.clCreateFromGLTexture3D,
-                       table.clCreateFromGLRenderbuffer, table.clGetGLObjectInfo, table.clGetGLTextureInfo,
-                       table.clEnqueueAcquireGLObjects, table.clEnqueueReleaseGLObjects,
-                       table.clCreateEventFromGLsyncKHR, table.clCreateFromEGLImageKHR,
-                       table.clEnqueueAcquireEGLObjectsKHR, table.clEnqueueReleaseEGLObjectsKHR,
-                       table.clCreateEventFromEGLSyncKHR);
+  refuseAll<noEglSharing>(table.clCreateFromEGLImageKHR, table.clEnqueueAcquireEGLObjectsKHR,
+                          table.clEnqueueReleaseEGLObjectsKHR, table.clCreateEventFromEGLSyncKHR);
   return table;
 }
 

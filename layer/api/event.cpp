@@ -17,6 +17,7 @@ cl_int clSetUserEventStatus(cl_event handle, cl_int status) {
     const core::Ref event = checked<UserEvent>(handle);
     require(status <= CL_COMPLETE, CL_INVALID_VALUE, "status must be CL_COMPLETE or negative");
     require(event->settle(status), CL_INVALID_OPERATION, "the event's status has been set already");
+    --event->context().unsetUserEvents();
   });
 }
 

@@ -3,6 +3,8 @@
 #include "layer/vulkan/physical_device.hpp"
 #include "translator/frontend/language.hpp"
 
+#include <CL/cl_gl.h>
+
 namespace scoria::api {
 namespace {
 
@@ -11,6 +13,9 @@ constexpr frontend::LanguageItem hostExtensions[] = {
     {"cl_khr_create_command_queue"},
     {"cl_khr_device_uuid"},
     {"cl_khr_extended_versioning"},
+    {"cl_khr_gl_depth_images"},
+    {"cl_khr_gl_event"},
+    {"cl_khr_gl_sharing"},
     {"cl_khr_il_program"},
     {"cl_khr_image2d_from_buffer"},
     {"cl_khr_suggested_local_work_size"},
@@ -64,6 +69,17 @@ void* extensionFunction(const char* name) {
       {"clCreateCommandQueueWithPropertiesKHR", reinterpret_cast<void*>(clCreateCommandQueueWithProperties)},
       {"clCreateProgramWithILKHR", reinterpret_cast<void*>(clCreateProgramWithIL)},
       {"clGetKernelSuggestedLocalWorkSizeKHR", reinterpret_cast<void*>(clGetKernelSuggestedLocalWorkSizeKHR)},
+      {"clGetGLContextInfoKHR", reinterpret_cast<void*>(clGetGLContextInfoKHR)},
+      {"clCreateFromGLBuffer", reinterpret_cast<void*>(clCreateFromGLBuffer)},
+      {"clCreateFromGLTexture", reinterpret_cast<void*>(clCreateFromGLTexture)},
+      {"clCreateFromGLTexture2D", reinterpret_cast<void*>(clCreateFromGLTexture2D)},
+      {"clCreateFromGLTexture3D", reinterpret_cast<void*>(clCreateFromGLTexture3D)},
+      {"clCreateFromGLRenderbuffer", reinterpret_cast<void*>(clCreateFromGLRenderbuffer)},
+      {"clGetGLObjectInfo", reinterpret_cast<void*>(clGetGLObjectInfo)},
+      {"clGetGLTextureInfo", reinterpret_cast<void*>(clGetGLTextureInfo)},
+      {"clEnqueueAcquireGLObjects", reinterpret_cast<void*>(clEnqueueAcquireGLObjects)},
+      {"clEnqueueReleaseGLObjects", reinterpret_cast<void*>(clEnqueueReleaseGLObjects)},
+      {"clCreateEventFromGLsyncKHR", reinterpret_cast<void*>(clCreateEventFromGLsyncKHR)},
   };
   for (const auto& [known, function] : functions) {
     if (name && known == name) return function;

@@ -1,5 +1,7 @@
 #include "layer/api/request.hpp"
 
+#include <CL/cl_gl.h>
+
 namespace scoria::api {
 
 void requireContext(const core::Queue& queue, const core::Context& context) {
@@ -27,8 +29,12 @@ core::Request checkedRequest(core::Queue& queue, cl_command_type type, cl_uint w
   require((waitCount == 0) == (waits == nullptr), CL_INVALID_EVENT_WAIT_LIST,
           "event_wait_list must be null exactly when num_events_in_wait_list is 0");
   const core::WaitList list(waits, waitCount);
-  for (cl_event wait : list)
-    requireContext(queue, checked<core::Event>(wait, CL_INVALID_EVENT_WAIT_LIST).context());
+  for (cl_event wait : list) {
+    const core::Event& earlier = checked<core::Event>(wait, CL_INVALID_EVENT_WAIT_LIST);
+    requireContext(queue, earlier.context());
+    require(earlier.type() != CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR || type == CL_COMMAND_ACQUIRE_GL_OBJECTS,
+            CL_INVALID_EVENT, "only clEnqueueAcquireGLObjects can wait for the event of an OpenGL fence");
+  }
   return {type, list, event, blocking != CL_FALSE};
 }
 

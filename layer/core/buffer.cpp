@@ -82,6 +82,7 @@ vulkan::Ticket Buffer::publish(Device&) {
 }
 
 vulkan::Buffer& Buffer::storageFor(Device& device, vulkan::Access access) {
+  noteUse(access);
   Replica& replica = replicaOn(device);
   Buffer& whole = root();
   if (access.writes) advanceVersion();

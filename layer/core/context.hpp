@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <mutex>
 #include <span>
 #include <vector>
@@ -8,6 +9,12 @@
 #include "layer/core/object.hpp"
 
 namespace scoria::core {
+
+/// A context's link to another API, whose objects its memory objects can stand for.
+class Sharing {
+ public:
+  virtual ~Sharing() = default;
+};
 
 class Context final : public ApiObject<cl_context, ObjectKind::Context> {
  public:
@@ -43,6 +50,13 @@ class Context final : public ApiObject<cl_context, ObjectKind::Context> {
   /// Held while a command is recorded, if there are several devices for its memory to move between.
   std::mutex& migrationMutex() { return migrationMutex_; }
 
+  /// Null unless the context shares objects. It is set before the application has the context.
+  Sharing* sharing() const { return sharing_.get(); }
+  void setSharing(std::unique_ptr<Sharing> sharing) { sharing_ = std::move(sharing); }
+
+  /// How many user events have no status yet.
+  std::atomic<int>& unsetUserEvents() { return unsetUserEvents_; }
+
   Context* owningContext() override { return this; }
 
  private:
@@ -52,6 +66,8 @@ class Context final : public ApiObject<cl_context, ObjectKind::Context> {
   std::mutex mutex_;
   std::mutex migrationMutex_;
   std::vector<DestructorCallback> destructorCallbacks_;
+  std::unique_ptr<Sharing> sharing_;
+  std::atomic<int> unsetUserEvents_ = 0;
 };
 
 }  // namespace scoria::core

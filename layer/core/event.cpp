@@ -25,7 +25,7 @@ std::shared_ptr<Event::Profile> profileFor(const Queue& queue) {
 Event::Event(Queue& queue, cl_command_type type)
     : context_(queue.context()), queue_(queue), type_(type), profile_(profileFor(queue)) {}
 
-Event::Event(Context& context) : context_(context), type_(CL_COMMAND_USER) {}
+Event::Event(Context& context, cl_command_type type) : context_(context), type_(type) {}
 
 Event::~Event() = default;
 

@@ -62,7 +62,8 @@ class Event : public ApiObject<cl_event, ObjectKind::Event> {
   bool settle(cl_int outcome, vulkan::Ticket ticket = 0);
 
  protected:
-  explicit Event(Context& context);
+  /// An event of no queue.
+  Event(Context& context, cl_command_type type);
 
  private:
   static constexpr cl_int pending = 1;
@@ -84,7 +85,7 @@ class Event : public ApiObject<cl_event, ObjectKind::Event> {
 
 class UserEvent final : public Event {
  public:
-  explicit UserEvent(Context& context) : Event(context) {}
+  explicit UserEvent(Context& context) : Event(context, CL_COMMAND_USER) { ++context.unsetUserEvents(); }
 
   static bool isValid(cl_event handle) {
     return Event::isValid(handle) && static_cast<Event*>(handle)->type() == CL_COMMAND_USER;

@@ -130,6 +130,7 @@ vulkan::Ticket Image::publish(Device& device) {
 }
 
 vulkan::Image& Image::storageFor(Device& device, vulkan::Access access) {
+  noteUse(access);
   Replica& replica = replicaOn(device);
   if (replicas_->byDevice.size() > 1 && (access.reads || access.writes)) {
     if (!replica.current) refresh(device, replica);

@@ -9,6 +9,14 @@
 
 namespace scoria::core {
 
+/// The terms on which another API lends its object to a memory object.
+class Loan {
+ public:
+  virtual ~Loan() = default;
+  /// Hears of each command that is about to use the content, and throws if it may not.
+  virtual void noteUse(vulkan::Access access) = 0;
+};
+
 /// What every kind of cl_mem has.
 class Memory : public ApiObject<cl_mem, ObjectKind::Memory> {
  public:
@@ -55,6 +63,11 @@ class Memory : public ApiObject<cl_mem, ObjectKind::Memory> {
 
   void addDestructorCallback(DestructorCallback callback);
 
+  /// Null unless the content is another API's. It is set before the application has the object, and views
+  /// inherit it.
+  Loan* loan() const { return loan_.get(); }
+  void setLoan(std::shared_ptr<Loan> loan) { loan_ = std::move(loan); }
+
   /// Expires with the object, for those that must not keep it alive.
   std::weak_ptr<const void> lifetime() const { return lifetime_; }
 
@@ -63,6 +76,10 @@ class Memory : public ApiObject<cl_mem, ObjectKind::Memory> {
   ~Memory() override;
 
   bool hasDestructorCallbacks() const { return !destructorCallbacks_.empty(); }
+  void noteUse(vulkan::Access access) const {
+    if (loan_ && (access.reads || access.writes)) [[unlikely]]
+      loan_->noteUse(access);
+  }
 
  private:
   const Memory& root() const { return parent_ ? *parent_ : *this; }
@@ -71,6 +88,7 @@ class Memory : public ApiObject<cl_mem, ObjectKind::Memory> {
   const Ref<Memory> parent_;
   const size_t origin_;
   const Description description_;
+  std::shared_ptr<Loan> loan_ = parent_ ? parent_->loan_ : nullptr;
   std::mutex callbackMutex_;
   std::vector<DestructorCallback> destructorCallbacks_;
   const std::shared_ptr<const void> lifetime_ = std::make_shared<char>();

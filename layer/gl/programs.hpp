@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+
+#include "layer/gl/surface.hpp"
+
+namespace scoria::gl {
+
+/// The GLSL programs that move texels, each built when first needed.
+class Programs {
+ public:
+  struct Program {
+    GLuint name = 0;
+    GLint argument = -1;  ///< The location of its one uniform.
+  };
+  /// The texels that a work-group of `copy` covers.
+  static constexpr uint32_t tileWidth = 32;
+  static constexpr uint32_t tileHeight = 16;
+
+  explicit Programs(const Functions& gl) : gl_(gl) {}
+  ~Programs();
+
+  /// Copies image unit 0 to image unit 1, both bound in the format `raw`. Its argument is their size.
+  const Program& copy(const Target& from, const Target& to, const formats::Format& raw);
+  /// Draws the texture of unit 0 over the viewport, with three vertices. Its argument is the layer, the
+  /// sample and the level.
+  const Program& convert(const Surface& from, const Surface& to, bool swapsRedAndBlue);
+
+ private:
+  struct Stage {
+    GLenum type;
+    const char* text;
+  };
+
+  const Program& find(int desktopVersion, const std::string& definitions,
+                      std::initializer_list<Stage> stages);
+
+  const Functions& gl_;
+  std::map<std::string, Program> programs_;
+};
+
+}  // namespace scoria::gl

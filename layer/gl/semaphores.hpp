@@ -1,0 +1,42 @@
+#pragma once
+
+#include <list>
+
+#include "layer/gl/functions.hpp"
+#include "layer/vulkan/external.hpp"
+
+namespace scoria::gl {
+
+/// Binary semaphores that both APIs know. One may be signalled only after its last wait has run, so each
+/// hand-over takes a pair that is free.
+class Semaphores {
+ public:
+  struct Semaphore {
+    std::shared_ptr<vulkan::ExportableSemaphore> vulkan;
+    Name gl;
+  };
+  struct Pair {
+    Semaphore toGl;
+    Semaphore toVulkan;
+    vulkan::Ticket freeAt = 0;  ///< The batch that waits for `toVulkan`.
+  };
+
+  Semaphores(const Functions& gl, vulkan::Device& device) : gl_(gl), device_(device) {}
+
+  /// Null if none is free.
+  Pair* findFree();
+
+  // These need the companion current.
+  /// Whether an import succeeds. Some drivers list the extension and import nothing.
+  bool work();
+  Pair& add();
+
+ private:
+  Semaphore create() const;
+
+  const Functions& gl_;
+  vulkan::Device& device_;
+  std::list<Pair> pairs_;
+};
+
+}  // namespace scoria::gl
