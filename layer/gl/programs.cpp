@@ -10,8 +10,8 @@ namespace scoria::gl {
 namespace {
 
 constexpr char copyShader[] = R"(
-const int rows = 4;
-layout(local_size_x = TILE_WIDTH, local_size_y = TILE_HEIGHT / rows) in;
+layout(local_size_x = TILE_WIDTH, local_size_y = GROUP_HEIGHT) in;
+const int rows = TILE_HEIGHT / GROUP_HEIGHT;
 layout(FORMAT, binding = 0) readonly uniform highp FROM source;
 layout(FORMAT, binding = 1) writeonly uniform highp TO destination;
 uniform ivec3 argument;
@@ -33,7 +33,10 @@ void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2
 )";
 
 constexpr char convertShader[] = R"(
-uniform highp FROM source;
+#ifdef GL_ES
+precision highp FROM;
+#endif
+uniform FROM source;
 uniform ivec3 argument;
 out TEXEL color;
 
@@ -78,7 +81,7 @@ Programs::~Programs() {
 const Programs::Program& Programs::copy(const Target& from, const Target& to, const formats::Format& raw) {
   return find(430,
               fmt::format("#define FORMAT {}\n#define FROM uimage{}\n#define TO uimage{}\n#define AXES {}\n"
-                          "#define TILE_WIDTH {}\n#define TILE_HEIGHT {}\n",
+                          "#define TILE_WIDTH {}\n#define TILE_HEIGHT {}\n#define GROUP_HEIGHT 4\n",
                           layoutQualifier(raw), typeSuffix(from), typeSuffix(to), axesOf(from), tileWidth,
                           tileHeight),
               {{GL_COMPUTE_SHADER, copyShader}});
