@@ -38,6 +38,7 @@ constexpr Pass pipeline[] = {
     // What hides values from the simplifier.
     PASS(inferSpaces),
     PASS(lowerMemCopies),
+    PASS(keepWideLoadsTogether),
     PASS(splitWideVectors),
     PASS(separateConstantOffsets),
     PASS(simplify),

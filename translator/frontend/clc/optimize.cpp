@@ -52,18 +52,6 @@ bool indexesPrivateArray(const llvm::Loop& loop) {
   });
 }
 
-/// Such a vector is loaded in several pieces. Given many of them in a straight line, a driver short of
-/// registers takes the first piece of each, then the second, and so fetches every cache line again and again.
-bool loadsWideVectors(const llvm::Loop& loop) {
-  constexpr uint64_t widestBits = 256;
-  return llvm::any_of(loop.blocks(), [](const llvm::BasicBlock* block) {
-    return llvm::any_of(*block, [](const llvm::Instruction& instruction) {
-      return llvm::isa<llvm::LoadInst>(instruction) &&
-             instruction.getType()->getPrimitiveSizeInBits() > widestBits;
-    });
-  });
-}
-
 /// A private array stays in registers only when every index is constant, which is worth a great deal of code.
 class GpuCosts final : public llvm::TargetTransformInfoImplCRTPBase<GpuCosts> {
  public:
@@ -84,7 +72,7 @@ class GpuCosts final : public llvm::TargetTransformInfoImplCRTPBase<GpuCosts> {
                                TTI::UnrollingPreferences& preferences,
                                llvm::OptimizationRemarkEmitter*) const override {
     const bool freesArray = indexesPrivateArray(*loop);
-    preferences.Threshold = freesArray ? 8000 : loadsWideVectors(*loop) ? 0 : 400;
+    preferences.Threshold = freesArray ? 8000 : 400;
     preferences.UpperBound = freesArray;
     preferences.MaxUpperBound = 32;
   }
