@@ -28,6 +28,10 @@ void build(const frontend::Job& job, llvm::function_ref<void(const frontend::Res
   clc::Parsed parsed = clc::parse(job, context);
   frontend::Result result = {
       .log = parsed.log, .dependencies = parsed.dependencies, .repeatable = !parsed.readsClock};
+  // To OpenCL C this is a name like any other, so clang does not say what the program meant by it.
+  if (result.log.find("undeclared identifier 'asm'") != std::string::npos) {
+    result.log += job.request.path + ": note: inline assembly is not supported\n";
+  }
   try {
     if (parsed.module) {
       if (!job.request.separate) clc::internalize(*parsed.module);
