@@ -7,6 +7,7 @@
 #include <cstring>
 #include <map>
 #include <random>
+#include <span>
 
 #include "tests/support/fixture.hpp"
 #include "tests/support/images.hpp"

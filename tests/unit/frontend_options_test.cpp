@@ -61,6 +61,12 @@ TEST(Options, RefusalsNameTheOption) {
   EXPECT_THAT(refusal("-enable-link-options", Stage::Link), HasSubstr("needs '-create-library'"));
 }
 
+bool languageHas(const translator::Target& target, std::string_view name) {
+  const auto isNamed = testing::Field(&LanguageItem::name, name);
+  return testing::Value(name.starts_with("__") ? languageFeatures(target) : languageExtensions(target),
+                        testing::Contains(isNamed));
+}
+
 TEST(Language, FollowsTheTarget) {
   for (const char* name : {"cl_khr_fp64", "__opencl_c_fp64", "cl_khr_fp16", "cl_khr_int64_base_atomics"}) {
     EXPECT_TRUE(languageHas(translator::Target::desktop(), name)) << name;

@@ -1,6 +1,5 @@
 #include "translator/frontend/language.hpp"
 
-#include <algorithm>
 #include <optional>
 #include <span>
 
@@ -78,11 +77,6 @@ std::vector<LanguageItem> languageExtensions(const translator::Target& target) {
 
 std::vector<LanguageItem> languageFeatures(const translator::Target& target) {
   return present(features, target, 3);
-}
-
-bool languageHas(const translator::Target& target, std::string_view name) {
-  const auto matches = [&](const Row& row) { return row.name == name && isPresent(row, target); };
-  return std::ranges::any_of(extensions, matches) || std::ranges::any_of(features, matches);
 }
 
 }  // namespace scoria::frontend

@@ -22,7 +22,4 @@ std::vector<LanguageItem> languageExtensions(const translator::Target& target);
 /// The optional features of OpenCL C 3.0, such as __opencl_c_fp64.
 std::vector<LanguageItem> languageFeatures(const translator::Target& target);
 
-/// Whether `name` is in either list.
-bool languageHas(const translator::Target& target, std::string_view name);
-
 }  // namespace scoria::frontend
