@@ -80,8 +80,8 @@ TEST_F(Cli, ATraceHoldsTheWorkOfEveryProcessAndNamesStayText) {
 }
 
 TEST_F(Cli, TracingKeepsResultsAndPassesValidation) {
-  succeeds({"env", "SCORIA_TRACE=" + folder / "t.json", "SCORIA_DISABLE=unified-memory",
-            SCORIA_BINARY_DIR "/tests/validated", everyPlatform});
+  succeeds({"env", "SCORIA_TRACE=" + folder / "t.json", "SCORIA_DISABLE=unified-memory", validated,
+            everyPlatform});
   EXPECT_THAT(readFile(folder / "t.json"), AllOf(StartsWith("[\n{"), HasSubstr(R"("cat":"kernel")")));
 }
 
@@ -112,8 +112,8 @@ TEST_F(Cli, CacheShowsAndClearsOnlyItsEntries) {
 }
 
 TEST_F(Cli, TheManualFormatsWithoutWarnings) {
-  const Outcome page =
-      execute({"groff", "-man", "-ww", "-Tascii", "-P-cbou", SCORIA_BINARY_DIR "/share/man/man1/scoria.1"});
+  const Outcome page = execute({"groff", "-man", "-ww", "-Tascii", "-P-cbou",
+                                std::string(SCORIA_BINARY_DIR "/share/man/man1/scoria.1")});
   EXPECT_EQ(page.err, "");
   for (const char* text : {"--depfile FILE", "scoria cache clear", "SCORIA_TRACE", "int64-atomics"})
     EXPECT_THAT(page.out, HasSubstr(text));
@@ -124,7 +124,7 @@ TEST_F(Cli, BashCompletesCommandsOptionsAndValues) {
     Words command{
         "bash", "-c",
         R"(source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _scoria "$1"; echo "${COMPREPLY[*]}")",
-        SCORIA_SOURCE_DIR "/cli/completion/scoria.bash", tool};
+        std::string(SCORIA_SOURCE_DIR "/cli/completion/scoria.bash"), tool};
     command.insert(command.end(), words.begin(), words.end());
     return succeeds(command);
   };

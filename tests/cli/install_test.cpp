@@ -30,7 +30,7 @@ TEST_F(Install, AMovedPrefixRunsProgramsAndServesTheLibrarysExample) {
 
   const std::string examples = prefix + "/share/doc/scoria/examples";
   succeeds({CMAKE_COMMAND, "-GNinja", "-S", examples + "/library", "-B", folder / "build",
-            "-DCMAKE_PREFIX_PATH=" + prefix, "-DCMAKE_CXX_COMPILER=" CXX_COMPILER});
+            "-DCMAKE_PREFIX_PATH=" + prefix, std::string("-DCMAKE_CXX_COMPILER=" CXX_COMPILER)});
   succeeds({CMAKE_COMMAND, "--build", folder / "build"});
   const auto example = [&](const std::string& source) {
     return execute({folder / "build/translate-kernel", source, "sums", folder / "a.spv", folder / "a.json"});
@@ -54,8 +54,8 @@ TEST_F(Install, TheDriverSharesAProcessWithAnotherVendorAndUninstallsCleanly) {
 }
 
 TEST_F(Install, ThePackageRegistersTheDriverAndCarriesItsNotices) {
-  succeeds({CPACK_COMMAND, "--config", SCORIA_BINARY_DIR "/CPackConfig.cmake", "-B", folder.path(), "-D",
-            "CPACK_DEBIAN_COMPRESSION_TYPE=none", "-D", "CPACK_DEBIAN_FILE_NAME=a.deb"});
+  succeeds({CPACK_COMMAND, "--config", std::string(SCORIA_BINARY_DIR "/CPackConfig.cmake"), "-B",
+            folder.path(), "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=none", "-D", "CPACK_DEBIAN_FILE_NAME=a.deb"});
   EXPECT_THAT(succeeds({"dpkg-deb", "--field", folder / "a.deb", "Depends"}),
               AllOf(HasSubstr("libvulkan1"), HasSubstr("libspirv-cross"), Not(HasSubstr("llvm"))));
   succeeds({"dpkg-deb", "--raw-extract", folder / "a.deb", folder / "root"});

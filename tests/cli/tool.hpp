@@ -14,6 +14,7 @@ using testing::StartsWith;
 using Words = std::vector<std::string>;
 
 inline constexpr const char* tool = SCORIA_BINARY_DIR "/bin/scoria";
+inline constexpr const char* validated = SCORIA_BINARY_DIR "/tests/validated";
 inline constexpr const char* everyPlatform = SCORIA_BINARY_DIR "/tests/every-platform";
 
 struct ToolTest : testing::Test {

@@ -119,7 +119,7 @@ TEST_F(Translate, PlainVulkanRunsAShaderFromItsReflectionAndGlslGivesTheSameResu
     return execute({plainVulkan, folder / "a.spv", folder / "a.json"}).out;
   };
   EXPECT_EQ(run(SCORIA_SOURCE_DIR "/examples/plain_vulkan/sums.cl", "a.spv"), "3872\n11552\n19232\n26912\n");
-  succeeds({SCORIA_BINARY_DIR "/tests/validated", plainVulkan, folder / "a.spv", folder / "a.json"});
+  succeeds({validated, plainVulkan, folder / "a.spv", folder / "a.json"});
 
   const std::string casts = file(
       "casts.cl", R"(kernel void k(global float* out, global float* in, local float* unused, float scale) {
@@ -152,6 +152,10 @@ TEST_F(Translate, TheTargetDecidesWhatAShaderUses) {
   refuses({file("double.cl", doubles), "--target", "vulkan1.4"}, "double");
   EXPECT_EQ(reflect(doubles, "vulkan1.4,+float64,subgroup-size=64")["target"],
             "vulkan1.4,+float64,subgroup-size=64");
+
+  refuses(
+      {file("bytes.cl", "kernel void k(global char* p) { *p = p[1] / p[2]; }"), "--target", "desktop,-int8"},
+      "add +int8");
 
   const json onDevice = json::parse(
       succeeds({tool, "translate", "-", "--device", "", "-o", "/dev/null", "--reflect", "-"}, scale));

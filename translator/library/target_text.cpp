@@ -15,12 +15,10 @@ using translator::featureNames;
 using translator::Target;
 using enum translator::Feature;
 
-// What every device of a version has, and 64-bit integers, which pointers are.
-constexpr Target vulkan12 = Target().set(Int64);
+// What every device of a version has, and the integers that Scoria needs of any device.
+constexpr Target vulkan12 = Target().set(Int8).set(Int16).set(Int64);
 constexpr Target vulkan13 = Target(vulkan12).set(MemoryModel);
 constexpr Target vulkan14 = Target{.features = vulkan13.features, .pushConstantBytes = 256}
-                                .set(Int8)
-                                .set(Int16)
                                 .set(Storage8)
                                 .set(Storage16)
                                 .set(ScalarLayout)
