@@ -1,5 +1,6 @@
 // The driver reads its environment once, so each case here runs one of the Child tests in a new process.
 
+#include <dlfcn.h>
 #include <gmock/gmock.h>
 
 #include <filesystem>
@@ -22,6 +23,13 @@ TEST(Child, Launches) {
   const Buffer out = session.buffer(sizeof(int));
   session.launch(session.kernel(storesValue, "k", "-DVALUE=5"), {{1}}, out);
   EXPECT_THAT(session.read<int>(out), ElementsAre(5));
+}
+
+TEST(Libraries, OpenGlIsNotLoadedForAProgramThatSharesNothing) {
+  const Session session;
+  ASSERT_TRUE(session.hasExtension("cl_khr_gl_sharing"));
+  for (const char* library : {"libEGL.so.1", "libGL.so.1", "libGLdispatch.so.0"})
+    EXPECT_EQ(dlopen(library, RTLD_LAZY | RTLD_NOLOAD), nullptr) << library;
 }
 
 TEST(Child, FindsNoPlatform) {

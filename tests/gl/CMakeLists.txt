@@ -9,12 +9,17 @@ set_property(TEST gl.compute-copies PROPERTY ENVIRONMENT SCORIA_DEVICE_TYPE=gpu)
 scoria_device_test(gl.host-copies $<TARGET_FILE:gl-sharing>)
 set_property(TEST gl.host-copies PROPERTY ENVIRONMENT SCORIA_DISABLE=gl-external-memory)
 
+scoria_device_test(gl.several-devices $<TARGET_FILE:gl-sharing> --gtest_filter=*EveryDevice*)
+set_property(TEST gl.several-devices PROPERTY ENVIRONMENT "XDG_DATA_HOME=${PROJECT_BINARY_DIR}/tests/twins")
+
 scoria_test_program(gl-glx SOURCES fixture.cpp glx_test.cpp
                     LINKS scoria_gl_test_support GLX X11 GTest::gmock GTest::gtest_main)
-scoria_device_test(gl.glx xvfb-run --auto-servernum $<TARGET_FILE:gl-glx>)
+scoria_device_test(gl.glx xvfb-run --auto-servernum "--server-args=-screen 0 640x480x24 -noreset" $<TARGET_FILE:gl-glx>)
 
 add_executable(scoria-gl-bench bench.cpp)
 set_target_properties(scoria-gl-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 target_link_libraries(scoria-gl-bench PRIVATE scoria_gl_test_support)
 # No timing is asserted: both routes must give the right texels.
 scoria_device_test(gl.bench-runs $<TARGET_FILE:scoria-gl-bench> 1)
+
+scoria_device_test(gl.example env -u DISPLAY $<TARGET_FILE:scoria-gl-filter> "${CMAKE_CURRENT_BINARY_DIR}/filter.png")

@@ -1,5 +1,7 @@
 // Contexts, ordering, and what bad input gets.
 
+#include <EGL/egl.h>
+
 #include <thread>
 
 #include "tests/gl/fixture.hpp"
@@ -284,6 +286,42 @@ TEST_F(Rules, AFenceBecomesAnEvent) {
   cl_int code = CL_SUCCESS;
   EXPECT_EQ(fromFence(cl.context, nullptr, &code), nullptr);
   EXPECT_EQ(code, CL_INVALID_GL_OBJECT);
+}
+
+TEST_F(Rules, ObjectsMayOutliveTheDisplayAndBeReleasedAtExit) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto end = [&] {
+    static const CheckedSession session(eglContext(Api::Desktop).properties());
+    static const Buffer last = session.shareBuffer(CL_MEM_READ_WRITE, newBuffer(pattern(8)));
+    Buffer image = session.shareTexture(CL_MEM_READ_WRITE, GL_TEXTURE_2D, 0, newRow(pattern(8)));
+    session.increment(last);
+    session.finish();
+    const EGLDisplay display = eglGetCurrentDisplay();
+    eglReleaseThread();
+    eglTerminate(display);
+    image = nullptr;
+    std::exit(0);
+  };
+  EXPECT_EXIT(end(), testing::ExitedWithCode(0), "");
+}
+
+TEST_F(Rules, ObjectsServeEveryDeviceOfAContext) {
+  cl_device_id devices[16];
+  cl_uint count = 0;
+  check(clGetDeviceIDs(cl.platform, CL_DEVICE_TYPE_ALL, std::size(devices), devices, &count),
+        "clGetDeviceIDs");
+  CheckedSession all(eglContext(Api::Desktop).properties());
+  all.context =
+      create(clCreateContext, eglContext(Api::Desktop).properties().data(), count, devices, nullptr, nullptr);
+  Words words = pattern(99);
+  const Buffer buffer = all.shareBuffer(CL_MEM_READ_WRITE, newBuffer(words));
+  for (cl_uint i = 0; i < 2 * count; ++i) {
+    all.device = devices[i % count];
+    all.queue = all.makeQueue(0);
+    all.increment(buffer);
+    words = plusOne(words);
+    EXPECT_EQ(bufferContent(99), words);
+  }
 }
 
 }  // namespace
