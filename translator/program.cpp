@@ -1,5 +1,6 @@
 #include "translator/program.hpp"
 
+#include "translator/initializer.hpp"
 #include "translator/ir/builder.hpp"
 #include "translator/ir/cloner.hpp"
 #include "translator/pipeline.hpp"
@@ -25,6 +26,22 @@ std::vector<reader::EntryPoint> distinctEntryPoints(std::vector<reader::EntryPoi
   return distinct;
 }
 
+/// Replaces the modules' initialisers by a last kernel that calls them in order.
+void joinInitializers(std::vector<reader::EntryPoint>& entryPoints, ir::Module& module) {
+  if (std::ranges::none_of(entryPoints, &reader::EntryPoint::isInitializer)) return;
+  reader::EntryPoint joined{.function = module.addFunction(std::string(initializerName), ir::voidType),
+                            .info = {.name = std::string(initializerName), .requiredGroupSize = {{1, 1, 1}}}};
+  ir::Builder b(joined.function->addBlock());
+  for (const reader::EntryPoint& entry : entryPoints) {
+    if (!entry.isInitializer) continue;
+    b.call(entry.function, {});
+    joined.allowsContraction &= entry.allowsContraction;
+  }
+  b.emit(ir::Op::Return, ir::voidType);
+  std::erase_if(entryPoints, [](const reader::EntryPoint& entry) { return entry.isInitializer; });
+  entryPoints.push_back(std::move(joined));
+}
+
 }  // namespace
 
 struct Program::State {
@@ -47,6 +64,7 @@ Program::Program(std::span<const Input> modules, const Options& options, const T
   for (const Input& input : modules) {
     reader::readModule(input, {.contracts = true, .isRelaxed = options.relaxedMath}, state.module, facts);
   }
+  joinInitializers(facts.entryPoints, state.module);
   state.entryPoints = distinctEntryPoints(std::move(facts.entryPoints));
   resolveImports(state.module);
   reader::defineImportedBuiltIns(state.module);

@@ -1,11 +1,13 @@
 #include "layer/api/extensions.hpp"
 #include "layer/api/guard.hpp"
 #include "layer/api/info.hpp"
+#include "layer/api/recent_names.hpp"
 #include "layer/core/image_limits.hpp"
 #include "layer/core/platform.hpp"
 #include "layer/core/printf_buffer.hpp"
 #include "layer/vulkan/clock.hpp"
 #include "layer/vulkan/physical_device.hpp"
+#include "translator/environment.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -26,6 +28,10 @@ constexpr cl_device_fp_config doubleFloat =
 constexpr cl_device_atomic_capabilities atomicCapabilities =
     CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_ORDER_SEQ_CST |
     CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL_DEVICE_ATOMIC_SCOPE_DEVICE;
+constexpr cl_device_fp_atomic_capabilities_ext floatAtomics =
+    CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT | CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT |
+    CL_DEVICE_GLOBAL_FP_ATOMIC_MIN_MAX_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_LOAD_STORE_EXT |
+    CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT;
 
 std::vector<cl_name_version> spirvVersions() {
   std::vector<cl_name_version> versions;
@@ -40,9 +46,11 @@ std::string spirvVersionText() {
   return text;
 }
 
-std::array<cl_name_version, 4> languageVersions() {
-  return {nameVersion("OpenCL C", 1, 0), nameVersion("OpenCL C", 1, 1), nameVersion("OpenCL C", 1, 2),
-          nameVersion("OpenCL C", 3, 0)};
+std::vector<cl_name_version> languageVersions(const Device& device) {
+  std::vector versions = {nameVersion("OpenCL C", 1, 0), nameVersion("OpenCL C", 1, 1),
+                          nameVersion("OpenCL C", 1, 2), nameVersion("OpenCL C", 3, 0)};
+  if (deviceVersion(device) == platformVersion) versions.push_back(nameVersion("OpenCL C", 3, 1));
+  return versions;
 }
 
 void answer(const Device& device, cl_device_info name, const InfoReply& reply) {
@@ -59,8 +67,8 @@ void answer(const Device& device, cl_device_info name, const InfoReply& reply) {
     // Programs take this for the maker of the compiler, and would send a GPU vendor's inline assembly.
     case CL_DEVICE_VENDOR: return reply.text("Scoria");
     case CL_DEVICE_VENDOR_ID: return reply.value<cl_uint>(physical.properties.vendorID);
-    case CL_DEVICE_VERSION: return reply.text(versionText);
-    case CL_DEVICE_NUMERIC_VERSION: return reply.value<cl_version>(openclVersion);
+    case CL_DEVICE_VERSION: return reply.text(versionText(deviceVersion(device)));
+    case CL_DEVICE_NUMERIC_VERSION: return reply.value<cl_version>(deviceVersion(device));
     case CL_DRIVER_VERSION: return reply.text(SCORIA_VERSION);
     case CL_DEVICE_PROFILE:
       return reply.text(device.localMemorySize() >= fullProfileLocalMemory ? "FULL_PROFILE"
@@ -78,10 +86,18 @@ void answer(const Device& device, cl_device_info name, const InfoReply& reply) {
     // Languages.
     case CL_DEVICE_OPENCL_C_VERSION: return reply.text("OpenCL C 1.2 Scoria");
     case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR: return reply.value<cl_version>(CL_MAKE_VERSION(1, 2, 0));
-    case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return reply.array(languageVersions());
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return reply.array(languageVersions(device));
     case CL_DEVICE_OPENCL_C_FEATURES: return reply.array(languageFeatures(device));
     case CL_DEVICE_IL_VERSION: return reply.text(spirvVersionText());
     case CL_DEVICE_ILS_WITH_VERSION: return reply.array(spirvVersions());
+    case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR:
+      return reply.array(translator::supportedInstructionSets());
+    case CL_DEVICE_SPIRV_EXTENSIONS_KHR: return reply.array(translator::supportedExtensions());
+    case CL_DEVICE_SPIRV_CAPABILITIES_KHR:
+      return reply.array(translator::supportedCapabilities(physical.target));
+    // That of -cl-std=CLC++.
+    case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT:
+      return reply.value<cl_version>(CL_MAKE_VERSION(1, 0, 0));
     case CL_DEVICE_AVAILABLE:
     case CL_DEVICE_COMPILER_AVAILABLE:
     case CL_DEVICE_LINKER_AVAILABLE:
@@ -95,6 +111,13 @@ void answer(const Device& device, cl_device_info name, const InfoReply& reply) {
     case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
       return reply.value<cl_device_atomic_capabilities>(atomicCapabilities |
                                                         CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
+    case CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT:
+      return reply.value<cl_device_fp_atomic_capabilities_ext>(0);
+    case CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT:
+      return reply.value<cl_device_fp_atomic_capabilities_ext>(floatAtomics);
+    case CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT:
+      return reply.value<cl_device_fp_atomic_capabilities_ext>(
+          hasDouble && physical.target.has(Feature::Int64Atomics) ? floatAtomics : 0);
 
     // Arithmetic.
     case CL_DEVICE_ADDRESS_BITS: return reply.value<cl_uint>(64);
@@ -102,6 +125,14 @@ void answer(const Device& device, cl_device_info name, const InfoReply& reply) {
     case CL_DEVICE_SINGLE_FP_CONFIG:
       return reply.value<cl_device_fp_config>(basicFloat | CL_FP_FMA | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
     case CL_DEVICE_DOUBLE_FP_CONFIG: return reply.value<cl_device_fp_config>(hasDouble ? doubleFloat : 0);
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR:
+      return reply.value<cl_device_integer_dot_product_capabilities_khr>(
+          CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
+          CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR);
+    // Dot products are plain multiplications and additions.
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
+      return reply.value<cl_device_integer_dot_product_acceleration_properties_khr>({});
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT:

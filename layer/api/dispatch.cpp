@@ -6,6 +6,10 @@
 
 #include <CL/cl_icd.h>
 
+#include <array>
+#include <cstddef>
+#include <cstring>
+
 namespace scoria::api {
 namespace {
 
@@ -198,10 +202,20 @@ cl_icd_dispatch makeTable() {
   return table;
 }
 
+/// The entry of OpenCL 3.1 follows the last of 3.0, whether or not the headers have it.
+auto makeWholeTable() {
+  constexpr size_t entries30 = offsetof(cl_icd_dispatch, clSetContextDestructorCallback) / sizeof(void*) + 1;
+  std::array<void*, entries30 + 1> entries{};
+  const cl_icd_dispatch table = makeTable();
+  std::memcpy(static_cast<void*>(entries.data()), &table, entries30 * sizeof(void*));
+  entries.back() = reinterpret_cast<void*>(clGetKernelSuggestedLocalWorkSizeKHR);
+  return entries;
+}
+
 }  // namespace
 
 const void* dispatchTable() {
-  static const cl_icd_dispatch table = makeTable();
+  static const auto table = makeWholeTable();
   return &table;
 }
 

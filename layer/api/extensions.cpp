@@ -19,9 +19,10 @@ constexpr frontend::LanguageItem hostExtensions[] = {
     {"cl_khr_il_program"},
     {"cl_khr_image2d_from_buffer"},
     {"cl_khr_suggested_local_work_size"},
-    {"cl_khr_spirv_extended_debug_info"},
     {"cl_khr_spirv_linkonce_odr"},
     {"cl_khr_spirv_no_integer_wrap_decoration"},
+    {"cl_khr_spirv_queries"},
+    {"cl_ext_cxx_for_opencl"},
 };
 
 void append(std::vector<cl_name_version>& list, std::span<const frontend::LanguageItem> items) {
@@ -30,6 +31,15 @@ void append(std::vector<cl_name_version>& list, std::span<const frontend::Langua
 }
 
 }  // namespace
+
+cl_version deviceVersion(const core::Device& device) {
+  return frontend::isOpenCl31(device.physical().target) ? platformVersion : CL_MAKE_VERSION(3, 0, 0);
+}
+
+std::string versionText(cl_version version) {
+  return "OpenCL " + std::to_string(CL_VERSION_MAJOR(version)) + '.' +
+         std::to_string(CL_VERSION_MINOR(version)) + " Scoria " SCORIA_VERSION;
+}
 
 cl_name_version nameVersion(std::string_view name, uint32_t major, uint32_t minor) {
   cl_name_version item{.version = CL_MAKE_VERSION(major, minor, 0)};

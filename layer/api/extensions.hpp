@@ -9,8 +9,10 @@
 
 namespace scoria::api {
 
-inline constexpr cl_version openclVersion = CL_MAKE_VERSION(3, 0, 0);
-inline constexpr std::string_view versionText = "OpenCL 3.0 Scoria " SCORIA_VERSION;
+inline constexpr cl_version platformVersion = CL_MAKE_VERSION(3, 1, 0);
+cl_version deviceVersion(const core::Device& device);
+/// As CL_PLATFORM_VERSION and CL_DEVICE_VERSION give it.
+std::string versionText(cl_version version);
 
 cl_name_version nameVersion(std::string_view name, uint32_t major, uint32_t minor);
 

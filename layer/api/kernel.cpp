@@ -175,7 +175,6 @@ cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* 
       case ArgumentKind::ConstantBuffer: return kernel.setBuffer(index, checkedBuffer(kernel, size, value));
       case ArgumentKind::LocalBuffer:
         require(value == nullptr, CL_INVALID_ARG_VALUE, "the argument is local, so arg_value must be null");
-        require(size != 0, CL_INVALID_ARG_SIZE, "the argument is local, so arg_size cannot be zero");
         return kernel.setLocalSize(index, size);
       case ArgumentKind::Image: return kernel.setImage(index, checkedImage(kernel, index, size, value));
       case ArgumentKind::Sampler:

@@ -27,8 +27,8 @@ using core::Platform;
     const InfoReply reply(size, value, sizeOut);
     switch (name) {
       case CL_PLATFORM_PROFILE: return reply.text("FULL_PROFILE");
-      case CL_PLATFORM_VERSION: return reply.text(versionText);
-      case CL_PLATFORM_NUMERIC_VERSION: return reply.value<cl_version>(openclVersion);
+      case CL_PLATFORM_VERSION: return reply.text(versionText(platformVersion));
+      case CL_PLATFORM_NUMERIC_VERSION: return reply.value<cl_version>(platformVersion);
       case CL_PLATFORM_NAME:
       case CL_PLATFORM_VENDOR: return reply.text("Scoria");
       case CL_PLATFORM_EXTENSIONS: return reply.text(joinNames(platformExtensions()));

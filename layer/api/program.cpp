@@ -217,6 +217,7 @@ cl_int clGetProgramInfo(cl_program handle, cl_program_info name, size_t size, vo
         return reply.value<size_t>(program.executables().front()->kernels().size());
       case CL_PROGRAM_KERNEL_NAMES: return reply.text(kernelNames(program));
       case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
+        return reply.value<cl_bool>(program.executables().front()->hasInitializer());
       case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
         program.executables();
         return reply.value<cl_bool>(CL_FALSE);

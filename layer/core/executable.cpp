@@ -11,6 +11,7 @@
 #include "layer/vulkan/pipeline.hpp"
 #include "layer/vulkan/trace.hpp"
 #include "layer/vulkan/transfers.hpp"
+#include "translator/initializer.hpp"
 
 namespace scoria::core {
 namespace {
@@ -78,6 +79,8 @@ Executable::Executable(Device& device, std::shared_ptr<const ProgramBinary> bina
       identity_(cacheKey("executable", binary_->modules, device.vulkan().target())),
       uniformGroups_(binary_->allModulesHave(ProgramBinary::UniformGroups)),
       declarations_(cached(identity_, [&] { return Declarations{linked().kernels(), linked().data()}; })),
+      hasInitializer_(!declarations_.kernels.empty() &&
+                      declarations_.kernels.back().name == translator::initializerName),
       shaders_(declarations_.kernels.size()) {
   if (data().size + data().alignment > device.maxAllocationSize()) {
     throw translator::Error("the program's variables take " + std::to_string(data().size) +
@@ -123,7 +126,7 @@ const Executable::Variables& Executable::variables() {
 }
 
 translator::Shader Executable::translate(size_t kernel, const translator::ShaderKey& key) {
-  const std::string& name = kernels()[kernel].name;
+  const std::string& name = this->kernel(kernel).name;
   const vulkan::TraceSpan span("build", "translate", name);
   translator::Shader shader = cached(cacheKey("shader", identity_, kernel, key), [&] {
     log(LogLevel::Debug, "translating " + name);
@@ -141,7 +144,7 @@ KernelShader& Executable::shader(size_t kernel, const translator::ShaderKey& key
   KernelShaders& shaders = shaders_[kernel];
   return shaders.list.findOrAdd(
       shaders.mutex, [&](const KernelShader& shader) { return shader.key() == key; },
-      [&] { return KernelShader(device_, kernels()[kernel].name, key, translate(kernel, key)); });
+      [&] { return KernelShader(device_, this->kernel(kernel).name, key, translate(kernel, key)); });
 }
 
 }  // namespace scoria::core

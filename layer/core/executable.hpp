@@ -62,7 +62,12 @@ class Executable {
   Executable(Device& device, std::shared_ptr<const ProgramBinary> binary);
 
   Device& device() const { return device_; }
-  std::span<const translator::KernelInfo> kernels() const { return declarations_.kernels; }
+  /// The application's kernels.
+  std::span<const translator::KernelInfo> kernels() const {
+    return std::span(declarations_.kernels).first(declarations_.kernels.size() - hasInitializer_);
+  }
+  /// One of `kernels()`, or the initialiser, whose index follows theirs.
+  const translator::KernelInfo& kernel(size_t index) const { return declarations_.kernels[index]; }
   std::optional<size_t> findKernel(std::string_view name) const;
   /// Whether the group size must divide the global size.
   bool uniformGroups() const { return uniformGroups_; }
@@ -76,6 +81,17 @@ class Executable {
   };
   /// Where `data()` is on the device. The first call puts it there.
   const Variables& variables();
+
+  /// Whether a kernel must construct the variables before any other runs.
+  bool hasInitializer() const { return hasInitializer_; }
+  /// Calls `run` with the initialiser's index, unless there is none or a call has returned before.
+  template <class Run>
+  void initializeOnce(Run run) {
+    if (!hasInitializer_) return;
+    const std::lock_guard lock(initializerMutex_);
+    if (!initialized_) run(kernels().size());
+    initialized_ = true;
+  }
 
   KernelShader& shader(size_t kernel, const translator::ShaderKey& key);
 
@@ -100,6 +116,9 @@ class Executable {
   std::mutex mutex_;
   std::optional<translator::Program> linked_;
   const Declarations declarations_;
+  const bool hasInitializer_;
+  std::mutex initializerMutex_;
+  bool initialized_ = false;
   std::unordered_map<std::string_view, size_t> kernelsByName_;
   std::vector<KernelShaders> shaders_;
   std::mutex variablesMutex_;

@@ -20,7 +20,7 @@ class Kernel final : public ApiObject<cl_kernel, ObjectKind::Kernel> {
     std::shared_ptr<Executable> executable;
     size_t index;
 
-    const translator::KernelInfo& info() const { return executable->kernels()[index]; }
+    const translator::KernelInfo& info() const { return executable->kernel(index); }
   };
 
   /// What an argument is set to.
@@ -37,6 +37,8 @@ class Kernel final : public ApiObject<cl_kernel, ObjectKind::Kernel> {
   };
 
   Kernel(Program& program, std::string_view name);
+  /// One without arguments, for one device.
+  Kernel(Program& program, const Instance& instance) : attachment_(program), instances_{instance} {}
   Kernel(const Kernel& other);
 
   Program& program() const { return attachment_.program(); }

@@ -108,7 +108,8 @@ void listConstants(const Kernel& kernel, const GroupSize& group, std::span<const
   constants.reserve(group.size() + kernel.bindings().size());
   constants.assign(group.begin(), group.end());
   for (const Kernel::Binding& binding : kernel.bindings()) {
-    if (binding.kind == ArgumentKind::LocalBuffer) constants.push_back(binding.size);
+    // A Vulkan array cannot be empty.
+    if (binding.kind == ArgumentKind::LocalBuffer) constants.push_back(std::max<size_t>(binding.size, 1));
   }
   for (const uint32_t index : fixedArguments) {
     std::memcpy(&constants.emplace_back(), kernel.valueOf(kernel.bindings()[index]), sizeof(uint32_t));
@@ -294,6 +295,18 @@ class LaunchBuilder {
   std::pmr::vector<BufferUse> buffers_{&arena_};
 };
 
+/// Runs the program's constructors, on a queue of their own, since the application's may be held up.
+void initializeVariables(const Kernel& kernel, const Kernel::Instance& instance) {
+  if (instance.index == instance.executable->kernels().size()) return;
+  instance.executable->initializeOnce([&](size_t initializer) {
+    const Ref<Queue> queue =
+        make<Queue>(kernel.context(), instance.executable->device(), 0, std::vector<cl_queue_properties>());
+    launchKernel(*queue, {.type = CL_COMMAND_TASK, .blocking = true},
+                 *make<Kernel>(kernel.program(), Kernel::Instance{instance.executable, initializer}), {},
+                 nullptr);
+  });
+}
+
 }  // namespace
 
 void suggestGroupSize(Range& range, const Kernel::Instance& instance) {
@@ -303,6 +316,7 @@ void suggestGroupSize(Range& range, const Kernel::Instance& instance) {
 
 void launchKernel(Queue& queue, Request request, const Kernel& kernel, Range range, const size_t* groupSize) {
   const Kernel::Instance& instance = kernel.instanceOn(queue.device());
+  initializeVariables(kernel, instance);
   checkArguments(kernel, instance);
   request.kernel = instance.info().name;
   if (range.isEmpty()) return queue.launch(request, {});

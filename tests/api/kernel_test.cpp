@@ -50,7 +50,6 @@ TEST_F(Kernels, ChecksArguments) {
   EXPECT_EQ(clSetKernelArg(k, 0, sizeof(cl_mem), queue.list()), CL_INVALID_MEM_OBJECT);
   EXPECT_EQ(clSetKernelArg(k, 0, sizeof(cl_mem), Session().buffer(4).list()), CL_INVALID_CONTEXT);
   EXPECT_EQ(clSetKernelArg(k, 2, 4, &wide), CL_INVALID_ARG_VALUE);
-  EXPECT_EQ(clSetKernelArg(k, 2, 0, nullptr), CL_INVALID_ARG_SIZE);
   EXPECT_EQ(clSetKernelArg(k, 3, 4, &wide), CL_INVALID_ARG_SIZE);
   EXPECT_EQ(clSetKernelArg(k, 3, 2, nullptr), CL_INVALID_ARG_VALUE);
   setArguments(k, out, Buffer(), Local{4});

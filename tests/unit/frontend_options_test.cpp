@@ -48,7 +48,7 @@ TEST(Options, LanguageVersionDecidesUniformGroups) {
   EXPECT_TRUE(parseOptions("-cl-std=CL1.2", Stage::Build).uniformGroups);
   EXPECT_FALSE(parseOptions("-cl-std=CL2.0", Stage::Build).uniformGroups);
   EXPECT_TRUE(parseOptions("-cl-uniform-work-group-size -cl-std=CL3.0", Stage::Build).uniformGroups);
-  EXPECT_THAT(parseOptions("-cl-std=CL3.1", Stage::Build).compilerArguments, ElementsAre("-cl-std=CL3.0"));
+  EXPECT_FALSE(parseOptions("-cl-std=CL3.1", Stage::Build).uniformGroups);
 }
 
 TEST(Options, RefusalsNameTheOption) {

@@ -11,6 +11,8 @@ using translator::Feature;
 struct Row {
   std::string_view name;
   std::optional<Feature> needs;
+  std::optional<Feature> alsoNeeds;
+  uint32_t major = 0;  ///< Of its version, where that is not the first.
 };
 
 constexpr Row extensions[] = {
@@ -31,6 +33,8 @@ constexpr Row extensions[] = {
     {"cl_khr_extended_bit_ops"},
     {"cl_khr_fp16", Feature::Float16},
     {"cl_khr_fp64", Feature::Float64},
+    {.name = "cl_khr_integer_dot_product", .major = 2},
+    {"cl_ext_float_atomics"},
     {"cl_khr_subgroup_extended_types", Feature::Subgroups},
     {"cl_khr_subgroup_non_uniform_vote", Feature::Subgroups},
     {"cl_khr_subgroup_ballot", Feature::Subgroups},
@@ -54,17 +58,27 @@ constexpr Row features[] = {
     {"__opencl_c_atomic_scope_device"},
     {"__opencl_c_work_group_collective_functions"},
     {"__opencl_c_subgroups", Feature::Subgroups},
+    {"__opencl_c_integer_dot_product_input_4x8bit"},
+    {"__opencl_c_integer_dot_product_input_4x8bit_packed"},
+    {"__opencl_c_ext_fp32_global_atomic_add"},
+    {"__opencl_c_ext_fp32_global_atomic_min_max"},
+    {"__opencl_c_ext_fp32_local_atomic_add"},
+    {"__opencl_c_ext_fp32_local_atomic_min_max"},
+    {"__opencl_c_ext_fp64_global_atomic_add", Feature::Float64, Feature::Int64Atomics},
+    {"__opencl_c_ext_fp64_global_atomic_min_max", Feature::Float64, Feature::Int64Atomics},
+    {"__opencl_c_ext_fp64_local_atomic_add", Feature::Float64, Feature::Int64Atomics},
+    {"__opencl_c_ext_fp64_local_atomic_min_max", Feature::Float64, Feature::Int64Atomics},
 };
 
 bool isPresent(const Row& row, const translator::Target& target) {
-  return !row.needs || target.has(*row.needs);
+  return (!row.needs || target.has(*row.needs)) && (!row.alsoNeeds || target.has(*row.alsoNeeds));
 }
 
 std::vector<LanguageItem> present(std::span<const Row> rows, const translator::Target& target,
                                   uint32_t major) {
   std::vector<LanguageItem> items;
   for (const Row& row : rows) {
-    if (isPresent(row, target)) items.push_back({row.name, major});
+    if (isPresent(row, target)) items.push_back({row.name, std::max(row.major, major)});
   }
   return items;
 }
@@ -77,6 +91,17 @@ std::vector<LanguageItem> languageExtensions(const translator::Target& target) {
 
 std::vector<LanguageItem> languageFeatures(const translator::Target& target) {
   return present(features, target, 3);
+}
+
+std::vector<std::string_view> macrosOfEveryVersion(const translator::Target& target) {
+  std::vector<std::string_view> names;
+  for (const auto& items : {languageExtensions(target), languageFeatures(target)}) {
+    for (const LanguageItem& item : items) {
+      if (item.name.starts_with("cl_khr_") || item.name.starts_with("__opencl_c_integer_dot_product_"))
+        names.push_back(item.name);
+    }
+  }
+  return names;
 }
 
 }  // namespace scoria::frontend

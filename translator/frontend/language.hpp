@@ -22,4 +22,12 @@ std::vector<LanguageItem> languageExtensions(const translator::Target& target);
 /// The optional features of OpenCL C 3.0, such as __opencl_c_fp64.
 std::vector<LanguageItem> languageFeatures(const translator::Target& target);
 
+/// The names in either list that clang withholds from OpenCL C 1.x, though they apply to it.
+std::vector<std::string_view> macrosOfEveryVersion(const translator::Target& target);
+
+/// Whether the target has all that OpenCL 3.1 requires beyond 3.0.
+inline bool isOpenCl31(const translator::Target& target) {
+  return target.has(translator::Feature::Subgroups);
+}
+
 }  // namespace scoria::frontend

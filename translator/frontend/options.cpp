@@ -13,10 +13,16 @@ enum class Form : uint8_t {
 
 enum Stages : uint8_t { Compiling = 1, Linking = 2, Both = Compiling | Linking };
 
+struct Standard {
+  std::string_view name;
+  std::string_view clangName;
+  bool nonUniformGroups;
+};
+
 struct Parse {
   BuildOptions options;
   std::string_view value;
-  bool nonUniformLanguage = false;
+  const Standard* standard = nullptr;  ///< The last that was named.
   bool uniformRequested = false;
 };
 
@@ -26,12 +32,6 @@ struct Option {
   bool forwarded;  ///< Whether clang gets it as it is.
   void (*apply)(Parse&) = nullptr;
   Form form = Form::Flag;
-};
-
-struct Standard {
-  std::string_view name;
-  std::string_view clangName;
-  bool nonUniformGroups;
 };
 
 constexpr Standard standards[] = {{"CL", "CL1.0", false},         {"CL1.0", "CL1.0", false},
@@ -48,7 +48,7 @@ void chooseStandard(Parse& parse) {
     throw OptionError("unknown language version in '-cl-std=" + std::string(parse.value) + "'");
   }
   parse.options.compilerArguments.push_back("-cl-std=" + std::string(standard->clangName));
-  parse.nonUniformLanguage = standard->nonUniformGroups;
+  parse.standard = standard;
 }
 
 void relaxAllMath(Parse& parse) {
@@ -157,7 +157,13 @@ BuildOptions parseOptions(const std::vector<std::string>& words, Stage stage) {
   if (parse.options.enableLinkOptions && !parse.options.createLibrary) {
     throw OptionError("'-enable-link-options' needs '-create-library'");
   }
-  parse.options.uniformGroups = parse.uniformRequested || !parse.nonUniformLanguage;
+  parse.options.uniformGroups =
+      parse.uniformRequested || parse.standard == nullptr || !parse.standard->nonUniformGroups;
+  // OpenCL C 3.1 is 3.0 with the built-ins of some extensions, which clang declares in any case.
+  if (parse.standard != nullptr && parse.standard->name == "CL3.1") {
+    std::vector<std::string>& arguments = parse.options.compilerArguments;
+    arguments.insert(arguments.begin(), {"-U__OPENCL_C_VERSION__", "-D__OPENCL_C_VERSION__=310"});
+  }
   return std::move(parse.options);
 }
 

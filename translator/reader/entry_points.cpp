@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "translator/frontend/kernel_source.hpp"
+#include "translator/initializer.hpp"
 #include "translator/reader/limits.hpp"
 #include "translator/reader/statements.hpp"
 
@@ -113,8 +114,8 @@ void applyMode(Context& c, const Statement& s, EntryPoint& entry) {
     case LocalSizeId: entry.info.requiredGroupSize = {operand(2), operand(3), operand(4)}; break;
     case ContractionOff: entry.allowsContraction = false; break;
     case SubgroupSize: entry.subgroupSize = operand(2); break;
-    case Initializer:
-    case Finalizer: throw Error("kernels that initialise or finalise a program are not supported");
+    case Initializer: entry.isInitializer = true; break;
+    case Finalizer: throw Error("kernels that finalise a program are not supported");
     default: break;
   }
 }
@@ -157,6 +158,12 @@ class EntryPointReader {
           describeArgument(c_, entry.info.name, parameters[i], *signature.members[i].type));
     }
     describeSource(c_, notes_, parameters, entry.info);
+    if (entry.isInitializer) {
+      c_.require(parameters.empty(), "an initialiser cannot have parameters");
+      entry.function->linkage = ir::Linkage::Internal;
+      return entry;
+    }
+    c_.require(entry.info.name != initializerName, "the kernel's name is reserved");
     // Other modules may call a kernel, but some producers export only a function that it wraps.
     if (entry.function->linkage == ir::Linkage::Internal) {
       entry.function->name = entry.info.name;

@@ -1,31 +1,37 @@
+#include "translator/environment.hpp"
+
 #include <algorithm>
-#include <string_view>
 
 #include "translator/reader/statements.hpp"
 
-namespace scoria::translator::reader {
+namespace scoria::translator {
 namespace {
 
 using enum spv::Capability;
 
-// What depends on the device is checked where a kernel reaches it, not where it is declared.
-// Some producers declare Shader and Matrix for the sake of the bit instructions.
 // clang-format off
-constexpr spv::Capability capabilities[] = {
-    Addresses, Linkage, Kernel, Shader, Matrix, GenericPointer, UniformDecoration,
-    Vector16, Float16Buffer, Float16, Float64, Int8, Int16, Int64, BitInstructions,
+constexpr spv::Capability everywhere[] = {
+    Addresses, Linkage, Kernel, GenericPointer, UniformDecoration, Groups,
+    Vector16, Float16Buffer, Int8, Int16, Int64, BitInstructions,
     ExpectAssumeKHR, OptNoneEXT, UnstructuredLoopControlsINTEL,
     ImageBasic, ImageReadWrite, ImageMipmap, LiteralSampler, Sampled1D, Image1D, SampledBuffer, ImageBuffer,
-    ImageMSArray, ImageQuery,
-    Groups, SubgroupDispatch, GroupNonUniform, GroupNonUniformVote, GroupNonUniformArithmetic,
-    GroupNonUniformBallot, GroupNonUniformShuffle, GroupNonUniformShuffleRelative, GroupNonUniformClustered,
-    GroupNonUniformRotateKHR, GroupUniformArithmeticKHR,
     DotProduct, DotProductInputAll, DotProductInput4x8Bit, DotProductInput4x8BitPacked,
-    Int64Atomics, AtomicFloat32AddEXT, AtomicFloat64AddEXT, AtomicFloat32MinMaxEXT, AtomicFloat64MinMaxEXT,
+    GroupUniformArithmeticKHR, AtomicFloat32AddEXT, AtomicFloat32MinMaxEXT,
 };
+
+constexpr spv::Capability withSubgroups[] = {
+    SubgroupDispatch, GroupNonUniform, GroupNonUniformVote, GroupNonUniformArithmetic,
+    GroupNonUniformBallot, GroupNonUniformShuffle, GroupNonUniformShuffleRelative, GroupNonUniformClustered,
+    GroupNonUniformRotateKHR,
+};
+
+/// Some producers declare these without using what they stand for.
+constexpr spv::Capability tolerated[] = {Shader, Matrix, ImageMSArray, ImageQuery};
 // clang-format on
 
-constexpr std::string_view extensions[] = {
+constexpr const char* instructionSets[] = {"OpenCL.std", "OpenCL.DebugInfo.100"};
+
+constexpr const char* extensions[] = {
     "SPV_EXT_optnone",
     "SPV_EXT_relaxed_printf_string_address_space",
     "SPV_EXT_shader_atomic_float_add",
@@ -45,10 +51,38 @@ constexpr std::string_view extensions[] = {
     "SPV_KHR_uniform_group_instructions",
 };
 
+}  // namespace
+
+std::span<const char* const> supportedInstructionSets() { return instructionSets; }
+
+std::span<const char* const> supportedExtensions() { return extensions; }
+
+std::vector<uint32_t> supportedCapabilities(const Target& target) {
+  std::vector<uint32_t> list;
+  const auto addIf = [&](bool present, std::span<const spv::Capability> capabilities) {
+    if (!present) return;
+    for (const spv::Capability capability : capabilities) list.push_back(static_cast<uint32_t>(capability));
+  };
+  addIf(true, everywhere);
+  addIf(target.has(Feature::Subgroups), withSubgroups);
+  addIf(target.has(Feature::Float16), {{Float16}});
+  addIf(target.has(Feature::Float64), {{Float64}});
+  addIf(target.has(Feature::Int64Atomics), {{Int64Atomics}});
+  addIf(target.has(Feature::Float64) && target.has(Feature::Int64Atomics),
+        {{AtomicFloat64AddEXT, AtomicFloat64MinMaxEXT}});
+  return list;
+}
+
+namespace reader {
+namespace {
+
 constexpr const char* graphicsModule = "this is a graphics (shader) SPIR-V module, not one of OpenCL kernels";
 
+/// What depends on the device is checked where a kernel reaches it, not where it is declared.
 void checkCapability(spv::Capability capability) {
-  if (std::ranges::find(capabilities, capability) == std::end(capabilities)) {
+  const std::vector<uint32_t> known = supportedCapabilities(Target::desktop());
+  if (std::ranges::count(known, static_cast<uint32_t>(capability)) == 0 &&
+      std::ranges::count(tolerated, capability) == 0) {
     throw Error("the SPIR-V capability " + nameOf(capability) + " is not supported");
   }
 }
@@ -83,4 +117,5 @@ void checkEnvironment(const Binary& binary) {
   }
 }
 
-}  // namespace scoria::translator::reader
+}  // namespace reader
+}  // namespace scoria::translator

@@ -14,6 +14,7 @@ struct EntryPoint {
   ir::Function* function = nullptr;
   KernelInfo info;  ///< Without the memory sizes, which depend on linking.
   bool allowsContraction = true;
+  bool isInitializer = false;
   std::optional<uint32_t> subgroupSize;
 };
 

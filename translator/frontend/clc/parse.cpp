@@ -21,18 +21,18 @@ std::vector<std::string> commandLine(const frontend::Request& request) {
   }
   // clang-format off
   std::vector<std::string> words = {
-      "-triple", "spir64-unknown-unknown", "-x", "cl", "-cl-std=CL1.2", extensions, "-D__OPENCL_VERSION__=300",
+      "-triple", "spir64-unknown-unknown", "-x", "cl", "-cl-std=CL1.2", extensions, "-DCL_VERSION_3_1=310",
+      frontend::isOpenCl31(request.target) ? "-D__OPENCL_VERSION__=310" : "-D__OPENCL_VERSION__=300",
       "-fdeclare-opencl-builtins", "-nostdsysteminc", "-nobuiltininc", "-include", preludePath,
       "-cl-kernel-arg-info", "-ferror-limit", "50", "-disable-lifetime-markers", "-discard-value-names",
       // Unless it expects to optimise, clang leaves out the bodies of `inline` functions and forbids unrolling.
       "-O2",
       // Kernels pun types, spin on other work-items' stores, and pass on variables that they have not set.
-      "-relaxed-aliasing", "-fno-finite-loops", "-no-enable-noundef-analysis"};
+      "-relaxed-aliasing", "-fno-finite-loops", "-no-enable-noundef-analysis",
+      "-fc++-static-destructors=none"};
   // clang-format on
-  // clang withholds the newer extensions from OpenCL C 1.x, though they apply to it.
-  for (const frontend::LanguageItem& item : frontend::languageExtensions(request.target)) {
-    words.push_back("-D" + std::string(item.name));
-  }
+  for (const std::string_view name : frontend::macrosOfEveryVersion(request.target))
+    words.push_back("-D" + std::string(name));
   if (!llvm::is_contained(request.arguments, "-Werror")) {
     // Other OpenCL compilers accept these, so programs have them.
     words.insert(words.end(), {"-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",

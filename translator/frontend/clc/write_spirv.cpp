@@ -7,6 +7,7 @@
 #include "translator/frontend/clc/legalize.hpp"
 #include "translator/frontend/clc/write_function.hpp"
 #include "translator/frontend/kernel_source.hpp"
+#include "translator/initializer.hpp"
 
 namespace scoria::clc {
 namespace {
@@ -85,6 +86,8 @@ void writeEntryPoint(const llvm::Function& kernel, const Uses& uses, Declaration
                                {id, mode, number(*size, 0), number(*size, 1), number(*size, 2)});
     }
   }
+  if (std::string_view(kernel.getName()) == translator::initializerName)
+    spirv.executionModes.add(spv::OpExecutionMode, {id, spv::ExecutionModeInitializer});
   // Only a kernel can have the mode, and an imported function may need it.
   if (kernel.getParent()->getModuleFlag(contractionOffFlag) != nullptr ||
       llvm::any_of(reached, [](const llvm::Function* function) { return function->isDeclaration(); })) {
@@ -96,9 +99,6 @@ void writeEntryPoint(const llvm::Function& kernel, const Uses& uses, Declaration
 
 std::vector<uint32_t> writeSpirv(llvm::Module& module) {
   if (!module.getModuleInlineAsm().empty()) throw Error("inline assembly is not supported");
-  if (module.getNamedGlobal("llvm.global_ctors") != nullptr) {
-    throw Error("a program-scope variable whose constructor must run is not supported");
-  }
   lowerBuiltins(module);
   legalize(module);
 

@@ -9,6 +9,7 @@
 
 #include <cstdio>
 
+#include "translator/frontend/clc/constructors.hpp"
 #include "translator/frontend/clc/optimize.hpp"
 #include "translator/frontend/clc/parse.hpp"
 #include "translator/frontend/clc/write_spirv.hpp"
@@ -34,6 +35,7 @@ void build(const frontend::Job& job, llvm::function_ref<void(const frontend::Res
   }
   try {
     if (parsed.module) {
+      clc::gatherConstructors(*parsed.module);
       if (!job.request.separate) clc::internalize(*parsed.module);
       clc::optimize(*parsed.module, !llvm::is_contained(job.request.arguments, "-cl-opt-disable"));
       result.spirv = clc::writeSpirv(*parsed.module);

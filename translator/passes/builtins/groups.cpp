@@ -4,6 +4,7 @@
 #include <bit>
 #include <spirv/unified1/spirv.hpp11>
 
+#include "translator/ir/float_bits.hpp"
 #include "translator/passes/builtins/builtins.hpp"
 
 namespace scoria::translator::builtins {
@@ -34,6 +35,14 @@ constexpr Collective collectives[] = {
     {OpGroupSMax, OpGroupNonUniformSMax, Op::Glsl, GLSLstd450SMax},
     {OpGroupUMax, OpGroupNonUniformUMax, Op::Glsl, GLSLstd450UMax},
     {OpGroupFMax, OpGroupNonUniformFMax, Op::Glsl, GLSLstd450NMax},
+    {OpGroupIMulKHR, OpGroupNonUniformIMul, Op::IMul},
+    {OpGroupFMulKHR, OpGroupNonUniformFMul, Op::FMul},
+    {OpGroupBitwiseAndKHR, OpGroupNonUniformBitwiseAnd, Op::BitwiseAnd},
+    {OpGroupBitwiseOrKHR, OpGroupNonUniformBitwiseOr, Op::BitwiseOr},
+    {OpGroupBitwiseXorKHR, OpGroupNonUniformBitwiseXor, Op::BitwiseXor},
+    {OpGroupLogicalAndKHR, OpGroupNonUniformLogicalAnd, Op::BitwiseAnd},
+    {OpGroupLogicalOrKHR, OpGroupNonUniformLogicalOr, Op::BitwiseOr},
+    {OpGroupLogicalXorKHR, OpGroupNonUniformLogicalXor, Op::BitwiseXor},
 };
 
 const Collective* findCollective(spv::Op opcode) {
@@ -47,6 +56,9 @@ Value* combine(Emitter& e, const Collective& collective, Value* x, Value* y) {
 
 /// What an exclusive scan gives the first work-item.
 uint64_t identityOf(const Collective& collective, Type type) {
+  if (collective.op == Op::BitwiseAnd) return type.laneMask();
+  if (collective.op == Op::IMul) return 1;
+  if (collective.op == Op::FMul) return ir::floatToBits(1, type.bits);
   const FloatFormat format(type.bits);
   switch (collective.glsl) {
     case GLSLstd450SMin: return type.laneMask() >> 1;
@@ -126,9 +138,11 @@ class Exchange {
   /// Each sub-group reduces its own values, and then all of the partial results.
   Value* reduceBySubgroups(const Collective& collective, Value* x) {
     const auto reduce = [&](Value* value) {
-      const spv::Op opcode = collective.uniform == OpGroupAll   ? OpGroupNonUniformBitwiseAnd
-                             : collective.uniform == OpGroupAny ? OpGroupNonUniformBitwiseOr
-                                                                : collective.nonUniform;
+      // Booleans are integers here.
+      const spv::Op opcode = collective.op == Op::BitwiseAnd   ? OpGroupNonUniformBitwiseAnd
+                             : collective.op == Op::BitwiseOr  ? OpGroupNonUniformBitwiseOr
+                             : collective.op == Op::BitwiseXor ? OpGroupNonUniformBitwiseXor
+                                                               : collective.nonUniform;
       return e_.emit(Op::Group, type_, {value},
                      {literalOf(opcode), literalOf(spv::Scope::Subgroup), literalOf(GroupOperation::Reduce)});
     };
@@ -139,8 +153,7 @@ class Exchange {
     barrier();
     Value* count = workItem(e_, BuiltIn::NumSubgroups);
     Value* total = e_.allocate(type_.bytes(), type_.bytes());
-    const uint64_t identity = collective.uniform == OpGroupAll ? 1 : identityOf(collective, type_);
-    e_.store(total, e_.constant(type_, identity), type_.bytes());
+    e_.store(total, e_.constant(type_, identityOf(collective, type_)), type_.bytes());
     e_.countedLoop(lane, count, workItem(e_, BuiltIn::SubgroupSize), [&](Value* index) {
       e_.store(total, combine(e_, collective, e_.load(type_, total, type_.bytes()), read(index)),
                type_.bytes());
