@@ -10,7 +10,8 @@ build_packages=(cmake ninja-build clang-22 lld-22 libclang-22-dev llvm-22-dev li
   libvulkan1 glslang-tools spirv-tools libspirv-cross-c-shared-dev libcli11-dev libfmt-dev nlohmann-json3-dev
   libxxhash-dev ocl-icd-opencl-dev libpng-dev libgl-dev libegl-dev libopengl-dev libx11-dev)
 test_packages=(libgtest-dev libgmock-dev libvulkan-dev vulkan-validationlayers clang-15 llvm-spirv-15
-  pocl-opencl-icd dpkg-dev file make groff-base xvfb xauth)
+  pocl-opencl-icd dpkg-dev file make groff-base xvfb xauth
+  clblast-tests darktable ffmpeg hashcat openssl python3-mako python3-pyopencl)
 # Debian 12's are too old or absent. Scoria uses only their headers, which work on any system.
 debian13_headers=(libvulkan-dev libvulkan-volk-dev libvulkan-memory-allocator-dev spirv-headers opencl-c-headers)
 # Vulkan and GL must come from one build of Mesa to share memory.
