@@ -63,6 +63,13 @@ ImageClass::Number numberOf(const formats::Format& format) {
                                                       : ImageClass::Number::Unsigned;
 }
 
+/// Vulkan lets a device filter -128 before clamping it to -1, and sRGB more coarsely than OpenCL allows. A
+/// CPU has no texture unit to gain by, and its driver's fixed-point filter is off by over a step.
+bool filtersWell(const Device& device, const formats::Format& format) {
+  return format.type != CL_SNORM_INT8 && format.packing != Packing::Srgb &&
+         device.type() != CL_DEVICE_TYPE_CPU && vulkan::imageSupport(device.physical(), format).filters;
+}
+
 }  // namespace
 
 bool isOfType(const Image& image, const translator::ImageType& type) {
@@ -80,19 +87,17 @@ ImageClass classOf(const Image& image, const translator::ImageType& type) {
   const std::string_view stored = formats::channelsOf(format.order.value);
   ImageClass view{.number = numberOf(format),
                   .channels = channelsIn(stored, format.order.value),
+                  .packedBits = packedBitsOf(format.packing),
                   .levels = static_cast<uint8_t>(image.shape().levels)};
   if (!type.writable && !type.isBuffer) {
     // The view has put the channels in order, but devices differ in the alpha that they give to a border.
     view.channels = {Channel::R, Channel::G, Channel::B,
                      view.channels[3] == Channel::One ? Channel::One : Channel::A};
-    view.filters = std::ranges::all_of(image.context().devices(), [&](const Device* device) {
-      // A CPU has no texture unit to gain by, and its driver's fixed-point filter is off by over a step.
-      return device->type() != CL_DEVICE_TYPE_CPU && vulkan::imageSupport(device->physical(), format).filters;
-    });
+    view.filters = std::ranges::all_of(image.context().devices(),
+                                       [&](const Device* device) { return filtersWell(*device, format); });
     return view;
   }
   view.convertsSrgb = format.packing == Packing::Srgb;
-  view.packedBits = packedBitsOf(format.packing);
   if (view.packedBits[0] != 0) {
     view.number = ImageClass::Number::Unsigned;
     view.channels = channelsIn("bgr", format.order.value);

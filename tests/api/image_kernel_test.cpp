@@ -162,7 +162,7 @@ class Sampling : public OpenClTest, public testing::WithParamInterface<Shape> {
   /// `coordinate` is an expression in `at`.
   void checkModes(cl_image_format format, const std::string& coordinate,
                   std::initializer_list<cl_bool> normalizations,
-                  std::initializer_list<cl_filter_mode> filters) {
+                  std::initializer_list<cl_filter_mode> filters, double linearTolerance = 0.015) {
     const FormatModel model(format);
     const Shape& shape = GetParam();
     const std::array<size_t, 3> size = regionOf(shape.description);
@@ -179,7 +179,8 @@ class Sampling : public OpenClTest, public testing::WithParamInterface<Shape> {
       const cl_addressing_mode last = normalized ? CL_ADDRESS_MIRRORED_REPEAT : CL_ADDRESS_CLAMP;
       for (cl_addressing_mode addressing = CL_ADDRESS_NONE; addressing <= last; ++addressing) {
         for (const cl_filter_mode filter : filters)
-          checkMode(k, {model, texels, size, shape.axes, normalized, addressing, filter}, coordinate != "at");
+          checkMode(k, {model, texels, size, shape.axes, normalized, addressing, filter}, coordinate != "at",
+                    filter == CL_FILTER_LINEAR ? linearTolerance : 1e-6);
       }
     }
   }
@@ -200,7 +201,7 @@ class Sampling : public OpenClTest, public testing::WithParamInterface<Shape> {
     return coordinates;
   }
 
-  void checkMode(const Kernel& k, const SamplingModel& model, bool whole) {
+  void checkMode(const Kernel& k, const SamplingModel& model, bool whole, double tolerance) {
     std::vector<Float4> coordinates = coordinatesFor(model, whole);
     const Sampler sampler =
         create(clCreateSampler, context, model.normalized, model.addressing, model.filter);
@@ -215,7 +216,7 @@ class Sampling : public OpenClTest, public testing::WithParamInterface<Shape> {
       coordinates[i][0] = std::min(coordinates[i][0], 1000.0F);
       const Pixel expected = model.at(coordinates[i]);
       for (size_t lane = 0; lane < 4; ++lane) {
-        ASSERT_NEAR(pixels[i][lane], expected[lane], model.filter == CL_FILTER_LINEAR ? 0.015 : 1e-6)
+        ASSERT_NEAR(pixels[i][lane], expected[lane], tolerance)
             << std::hex << "order " << model.format.format.image_channel_order << ", normalised "
             << model.normalized << ", addressing " << model.addressing << ", filter " << model.filter
             << ", lane " << lane << " at " << testing::PrintToString(coordinates[i]);
@@ -234,6 +235,11 @@ TEST_P(Sampling, FollowsEveryMode) {
 TEST_P(Sampling, KeepsTheBorderOfASwizzledFormat) {
   for (const cl_image_format format : {cl_image_format{CL_A, CL_UNORM_INT8}, {CL_LUMINANCE, CL_SNORM_INT16}})
     checkModes(format, "at", {CL_FALSE}, {CL_FILTER_LINEAR});
+}
+
+TEST_P(Sampling, FiltersFormatsThatTextureUnitsConvertLoosely) {
+  for (const cl_image_format format : {cl_image_format{CL_RGBA, CL_SNORM_INT8}, {CL_RGB, CL_UNORM_SHORT_565}})
+    checkModes(format, "at", {CL_FALSE}, {CL_FILTER_LINEAR}, 1e-5);
 }
 
 TEST_P(Sampling, ReadsIntegersAtWholeCoordinates) {

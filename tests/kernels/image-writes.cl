@@ -26,7 +26,14 @@ arg_in: 0 image ushort 0 65535 image_type 2d image_width 2 image_height 1 image_
   image_channel_data_type UNORM_INT16
 arg_out: 1 image float 0 0.5 1 0.5 tolerance 0.004 image_type 2d image_width 4 image_height 1 \
   image_channel_order DEPTH image_channel_data_type FLOAT
+[test]
+name: sRGB is rounded to the nearest even byte, alpha too
+kernel_name: srgb
+arg_out: 0 image uchar4 repeat 0 188 255 128 image_type 1d image_width 4 image_channel_order sRGBA \
+  image_channel_data_type UNORM_INT8
 !*/
+kernel void srgb(write_only image1d_t image) { write_imagef(image, get_global_id(0), (float4)(NAN, 0.5f, 2, 0.5f)); }
+
 kernel void shapes(write_only image1d_t line, write_only image1d_array_t lines, write_only image2d_array_t planes,
                    write_only image3d_t volume) {
   int i = get_global_id(0);

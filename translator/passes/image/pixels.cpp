@@ -30,19 +30,26 @@ Value* nearestStep(Builder& b, Value* x, uint32_t steps) {
   return b.glsl(GLSLstd450RoundEven, {times(b, x, steps)});
 }
 
+/// The inverse, with the last step exactly 1.
+Value* fromStep(Builder& b, Value* step, uint32_t steps) {
+  return b.select(atMost(b, step, steps - 1.0), times(b, step, 1.0 / steps), real(b, 1));
+}
+
+Value* quantize(Builder& b, Value* x, uint32_t steps) {
+  return fromStep(b, nearestStep(b, saturate(b, x), steps), steps);
+}
+
 Value* fromSrgb(Builder& b, Value* x) {
   Value* base = times(b, plus(b, x, srgbOffset), 1 / (1 + srgbOffset));
   Value* curve = b.select(atMost(b, x, 0.999), b.glsl(GLSLstd450Pow, {base, real(b, srgbGamma)}), x);
   return b.select(atMost(b, x, 0.04045), times(b, x, 1 / srgbSlope), curve);
 }
 
-/// Rounded to a byte here, since a device need not store the nearest.
 Value* toSrgb(Builder& b, Value* linear) {
   Value* x = saturate(b, linear);
   Value* power = b.glsl(GLSLstd450Pow, {x, real(b, 1 / srgbGamma)});
   Value* curve = plus(b, times(b, power, 1 + srgbOffset), -srgbOffset);
-  Value* encoded = b.select(atMost(b, x, 0.0031308), times(b, x, srgbSlope), curve);
-  return times(b, nearestStep(b, encoded, UINT8_MAX), 1.0 / UINT8_MAX);
+  return b.select(atMost(b, x, 0.0031308), times(b, x, srgbSlope), curve);
 }
 
 uint32_t largest(unsigned bits) { return static_cast<uint32_t>((uint64_t{1} << bits) - 1); }
@@ -52,8 +59,7 @@ std::vector<Value*> unpack(Builder& b, const ImageClass& view, Value* word) {
   for (unsigned i = 0, shift = 0; i < 4 && view.packedBits[i] != 0; shift += view.packedBits[i++]) {
     const uint32_t steps = largest(view.packedBits[i]);
     Value* field = b.mask(b.shiftRight(word, shift), steps);
-    Value* scaled = times(b, b.emit(Op::ConvertUToF, f32, {field}), 1.0 / steps);
-    channels[i] = b.select(b.compareWith(Op::IEqual, field, steps), real(b, 1), scaled);
+    channels[i] = fromStep(b, b.emit(Op::ConvertUToF, f32, {field}), steps);
   }
   return channels;
 }
@@ -79,6 +85,9 @@ Value* saturateInteger(Builder& b, const ImageClass& view, Value* x) {
 Value* decodeTexel(Builder& b, const ImageClass& view, Value* texel) {
   const Type lane = pixelType(view).scalar();
   std::vector<Value*> sources = isPacked(view) ? unpack(b, view, b.extract(texel, 0)) : b.lanes(texel);
+  // A device may widen narrow channels to bytes before it makes floats of them.
+  for (unsigned i = 0; !isPacked(view) && i < 4 && view.packedBits[i] != 0; ++i)
+    sources[i] = quantize(b, sources[i], largest(view.packedBits[i]));
   sources.push_back(b.zero(lane));
   sources.push_back(lane.isFloat() ? real(b, 1) : b.constant(lane, 1));
   std::vector<Value*> pixel;
@@ -96,7 +105,8 @@ Value* encodePixel(Builder& b, const ImageClass& view, Value* pixel) {
     const auto source =
         static_cast<unsigned>(std::ranges::find(view.channels, channel) - view.channels.begin());
     Value* value = source <= alpha ? b.extract(pixel, source) : b.zero(lane);
-    if (view.convertsSrgb && source < alpha) value = toSrgb(b, value);
+    // The rounding of sRGB pixels must be exact, and a device need not store the nearest byte.
+    if (view.convertsSrgb) value = quantize(b, source < alpha ? toSrgb(b, value) : value, UINT8_MAX);
     if (lane.isInt() && view.integerBits < 32) value = saturateInteger(b, view, value);
     channels.push_back(value);
   }

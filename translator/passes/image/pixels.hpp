@@ -11,7 +11,9 @@ constexpr ir::Type texelType(const ImageClass& view) {
   return (view.number == ImageClass::Number::Float ? ir::f32 : ir::i32).withLanes(4);
 }
 
-constexpr bool isPacked(const ImageClass& view) { return view.packedBits[0] != 0; }
+constexpr bool isPacked(const ImageClass& view) {
+  return view.packedBits[0] != 0 && view.number != ImageClass::Number::Float;
+}
 
 constexpr ir::Type pixelType(const ImageClass& view) {
   return isPacked(view) ? ir::f32.withLanes(4) : texelType(view);

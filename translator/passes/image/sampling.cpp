@@ -101,7 +101,7 @@ class Sampling {
   bool deviceFilters() const {
     const ImageClass& view = image_.view;
     const ImageType& type = image_.type;
-    return mode_.linear && view.filters && !isPacked(view) && !view.convertsSrgb && !type.writable &&
+    return mode_.linear && view.filters && view.packedBits[0] == 0 && !view.convertsSrgb && !type.writable &&
            !type.isBuffer && !type.isMultisampled && (mode_.normalized || view.levels == 1);
   }
 
