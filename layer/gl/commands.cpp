@@ -13,38 +13,11 @@
 namespace scoria::gl {
 namespace {
 
-using Current = ShareGroup::Current;
 using vulkan::Ticket;
 
-/// A point in one context's commands that another is to wait for.
-class Fence {
- public:
-  explicit Fence(ShareGroup& group) : group_(group) {}
-  Fence(const Fence&) = delete;
-  Fence& operator=(const Fence&) = delete;
-  ~Fence() {
-    if (!sync_) return;
-    group_.cleanUp([&] {
-      if (group_.gl().alive) group_.gl().DeleteSync(sync_);
-    });
-  }
-
-  bool isSet() const { return sync_ != nullptr; }
-
-  // These act on the context that is current. Setting needs a flush after it.
-  void set() { sync_ = group_.gl().FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0); }
-  void await() {
-    if (!sync_) return;
-    group_.gl().WaitSync(sync_, 0, GL_TIMEOUT_IGNORED);
-    group_.gl().DeleteSync(std::exchange(sync_, nullptr));
-  }
-
- private:
-  ShareGroup& group_;
-  GLsync sync_ = nullptr;
-};
-
-/// One acquire or release, while its command is being recorded.
+/// One acquire or release, while its command is being recorded. The application's context is kept in order on
+/// the host: a fence there would cost two more switches between GPU contexts, which take longer than the
+/// copies.
 class Exchange {
  public:
   Exchange(const core::Queue& queue, const SharedMemory& memory)
@@ -59,33 +32,42 @@ class Exchange {
     }
   }
 
-  Ticket acquire(Fence& afterApplication) {
+  Ticket acquire() {
     // To copy one of these again would undo what kernels have written.
     std::erase_if(objects_, [](const SharedObject* object) { return object->acquired(); });
-    prepareSemaphores();
+    if (objects_.empty()) return 0;
+    prepareSemaphore();
     group_.run([&] {
-      afterApplication.await();
       std::vector<Source> sources;
+      sources.reserve(objects_.size());
       for (const SharedObject* object : objects_) sources.push_back(object->inspectAgain(gl_));
       for (size_t i = 0; i < sources.size(); ++i) objects_[i]->twin().copyFrom(sources[i]);
-      endGlWork();
+      if (!semaphore_) return gl_.Finish();
+      operate(gl_.SignalSemaphoreEXT);
+      gl_.Flush();
     });
-    awaitGlWork();
+    if (semaphore_) {
+      vulkan::Recorder recorder(stream_);
+      recorder.waitFor(semaphore_->vulkan->handle());
+      include(semaphore_->freeAt = recorder.ticket());
+    }
     for (SharedObject* object : objects_) {
       object->setAcquired(true);
       include(object->twin().giveToVulkan());
       object->takeWritten();
     }
-    return result();
+    if (sameDevice_) return ticket_;
+    // The ticket means nothing to the queue of another device.
+    stream_.wait(ticket_);
+    return 0;
   }
 
-  /// `beforeApplication` may be null. It is set only if the copies are still under way on return.
-  Ticket release(Fence* beforeApplication) {
+  /// Returns when OpenGL may use the objects.
+  void release() {
     for (const SharedObject* object : objects_) {
       if (!object->acquired())
         fail(CL_INVALID_OPERATION, "OpenGL " + object->origin().text() + " has not been acquired");
     }
-    prepareSemaphores();
     std::vector<const SharedObject*> written;
     for (SharedObject* object : objects_) {
       const bool needed = object->takeWritten();
@@ -93,70 +75,47 @@ class Exchange {
       include(object->twin().takeFromVulkan(needed));
       object->setAcquired(false);
     }
-    if (pair_) {
-      vulkan::Recorder(stream_).signal(pair_->toGl.vulkan->handle());
+    if (!written.empty()) prepareSemaphore();
+    if (semaphore_) {
+      semaphore_->freeAt = vulkan::Recorder(stream_).signal(semaphore_->vulkan->handle());
     } else {
       stream_.wait(ticket_);
     }
-
-    std::exception_ptr failure;
-    group_.run([&] {
-      if (pair_) operate(gl_.WaitSemaphoreEXT, pair_->toGl);
-      // The other objects must get back, and the semaphores must stay in step.
-      for (const SharedObject* object : written) {
-        try {
-          object->twin().copyTo(object->inspectAgain(gl_));
-        } catch (...) {
-          failure = std::current_exception();
-        }
-      }
-      if (pair_ && beforeApplication) beforeApplication->set();
-      endGlWork();
-    });
-    awaitGlWork();
-    if (failure) std::rethrow_exception(failure);
-    return result();
+    if (!written.empty()) group_.run([&] { copyBack(written); });
   }
 
  private:
-  void prepareSemaphores() {
+  /// A failure does not keep the other objects from getting back.
+  void copyBack(std::span<const SharedObject* const> written) const {
+    if (semaphore_) operate(gl_.WaitSemaphoreEXT);
+    std::exception_ptr failure;
+    for (const SharedObject* object : written) {
+      try {
+        object->twin().copyTo(object->inspectAgain(gl_));
+      } catch (...) {
+        failure = std::current_exception();
+      }
+    }
+    gl_.Finish();
+    if (failure) std::rethrow_exception(failure);
+  }
+
+  void prepareSemaphore() {
     Semaphores* semaphores = group_.semaphores();
     if (!semaphores) return;
-    for (const SharedObject* object : objects_) object->twin().list(names_);
-    layouts_.assign(names_.textures.size(), GL_LAYOUT_GENERAL_EXT);
-    pair_ = semaphores->findFree();
-    if (!pair_) group_.run([&] { pair_ = &semaphores->add(); });
+    semaphore_ = semaphores->findFree();
+    if (!semaphore_) group_.run([&] { semaphore_ = &semaphores->add(); });
   }
 
-  void operate(decltype(Functions::WaitSemaphoreEXT) operation,
-               const Semaphores::Semaphore& semaphore) const {
-    operation(semaphore.gl, names_.buffers.size(), names_.buffers.data(), names_.textures.size(),
-              names_.textures.data(), layouts_.data());
-  }
-
-  /// The last step of a job.
-  void endGlWork() const {
-    if (!pair_) return gl_.Finish();
-    operate(gl_.SignalSemaphoreEXT, pair_->toVulkan);
-    gl_.Flush();
-  }
-
-  /// Puts the device's later commands, and this one's completion, after that job's.
-  void awaitGlWork() {
-    if (!pair_) return;
-    vulkan::Recorder recorder(stream_);
-    recorder.waitFor(pair_->toVulkan.vulkan->handle());
-    include(pair_->freeAt = recorder.ticket());
+  void operate(decltype(Functions::WaitSemaphoreEXT) operation) const {
+    TwinNames names;
+    for (const SharedObject* object : objects_) object->twin().list(names);
+    const std::vector<GLenum> layouts(names.textures.size(), GL_LAYOUT_GENERAL_EXT);
+    operation(semaphore_->gl, names.buffers.size(), names.buffers.data(), names.textures.size(),
+              names.textures.data(), layouts.data());
   }
 
   void include(Ticket ticket) { ticket_ = std::max(ticket_, ticket); }
-
-  /// A ticket means nothing to the queue of another device.
-  Ticket result() const {
-    if (sameDevice_) return ticket_;
-    stream_.wait(ticket_);
-    return 0;
-  }
 
   ShareGroup& group_;
   const Functions& gl_;
@@ -164,14 +123,12 @@ class Exchange {
   const bool sameDevice_;
   const std::lock_guard<std::mutex> lock_;
   std::vector<SharedObject*> objects_;
-  TwinNames names_;
-  std::vector<GLenum> layouts_;
-  Semaphores::Pair* pair_ = nullptr;  ///< Null if the two sides wait for each other on the host.
+  Semaphores::Semaphore* semaphore_ = nullptr;  ///< Null if the two APIs wait for each other on the host.
   Ticket ticket_ = 0;
 };
 
-/// Holds the caller, and so its context, until a release is complete. The release may be waiting for a user
-/// event that this very thread is to set, so while any is unset the wait has a limit.
+/// Holds the caller, and so its context, until a release has been carried out. The release may be waiting for
+/// a user event that this very thread is to set, so while any is unset the wait has a limit.
 void awaitRelease(const core::Event& release) {
   using namespace std::chrono_literals;
   const auto limit = std::chrono::steady_clock::now() + 250ms;
@@ -183,7 +140,6 @@ void awaitRelease(const core::Event& release) {
     }
     std::this_thread::sleep_for(50us);
   }
-  release.wait();
 }
 
 class FenceEvent final : public core::Event {
@@ -195,46 +151,31 @@ class FenceEvent final : public core::Event {
 
 void enqueueAcquire(core::Queue& queue, const core::Request& request, SharedMemory objects) {
   if (objects.empty()) return queue.synchronize(request);
-  ShareGroup& group = shareGroupOf(queue.context());
-  const auto afterApplication = std::make_shared<Fence>(group);
-  const Current current = group.current();
-  // The companion cannot see the fences of a context outside the share group.
-  if (current == Current::Other) group.gl().Finish();
-  if (current == Current::Partner) {
-    afterApplication->set();
-    group.gl().Flush();
-  }
-  queue.enqueue(request, [&queue, objects = std::move(objects), afterApplication] {
-    return core::Queue::Recorded{Exchange(queue, objects).acquire(*afterApplication)};
+  shareGroupOf(queue.context()).finishCaller();
+  queue.enqueue(request, [&queue, objects = std::move(objects)] {
+    return core::Queue::Recorded{Exchange(queue, objects).acquire()};
   });
 }
 
 void enqueueRelease(core::Queue& queue, const core::Request& request, SharedMemory objects) {
   if (objects.empty()) return queue.synchronize(request);
-  ShareGroup& group = shareGroupOf(queue.context());
-  const Current current = group.current();
-  const auto beforeApplication = std::make_shared<Fence>(group);
-  const std::thread::id waiter = current == Current::Partner ? std::this_thread::get_id() : std::thread::id();
-
   cl_event handle = nullptr;
   core::Request tracked = request;
   tracked.event = &handle;
-  queue.enqueue(tracked, [&queue, objects = std::move(objects), beforeApplication, waiter] {
-    Fence* fence = std::this_thread::get_id() == waiter ? beforeApplication.get() : nullptr;
-    return core::Queue::Recorded{Exchange(queue, objects).release(fence)};
+  queue.enqueue(tracked, [&queue, objects = std::move(objects)] {
+    Exchange(queue, objects).release();
+    return core::Queue::Recorded{};
   });
   const core::Ref<core::Event> event = core::eventOf(handle);
   event->release();
   if (request.event) *request.event = event.share();
-
-  if (beforeApplication->isSet()) return beforeApplication->await();
-  if (current != Current::Nothing) awaitRelease(*event);
+  if (shareGroupOf(queue.context()).callerHasContext()) awaitRelease(*event);
 }
 
 core::Ref<core::Event> createFenceEvent(core::Context& context, GLsync fence) {
   ShareGroup& group = shareGroupOf(context);
   const Functions& gl = group.gl();
-  if (group.current() != Current::Nothing) gl.Flush();
+  if (group.callerHasContext()) gl.Flush();
   group.run([&] {
     require(gl.IsSync(fence), CL_INVALID_GL_OBJECT, "sync is not a sync object of the context's share group");
     gl.WaitSync(fence, 0, GL_TIMEOUT_IGNORED);

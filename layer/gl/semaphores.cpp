@@ -8,10 +8,10 @@
 
 namespace scoria::gl {
 
-Semaphores::Pair* Semaphores::findFree() {
+Semaphores::Semaphore* Semaphores::findFree() {
   const auto found = std::ranges::find_if(
-      pairs_, [&](const Pair& pair) { return device_.stream().hasRetired(pair.freeAt); });
-  return found == pairs_.end() ? nullptr : &*found;
+      pool_, [&](const Semaphore& semaphore) { return device_.stream().hasRetired(semaphore.freeAt); });
+  return found == pool_.end() ? nullptr : &*found;
 }
 
 bool Semaphores::work() {
@@ -24,14 +24,12 @@ bool Semaphores::work() {
   }
 }
 
-Semaphores::Pair& Semaphores::add() { return pairs_.emplace_back(Pair{create(), create()}); }
-
-Semaphores::Semaphore Semaphores::create() const {
+Semaphores::Semaphore& Semaphores::add() {
   Semaphore semaphore{vulkan::ExportableSemaphore::create(device_),
                       {gl_, gl_.GenSemaphoresEXT, gl_.DeleteSemaphoresEXT}};
   gl_.ImportSemaphoreFdEXT(semaphore.gl, GL_HANDLE_TYPE_OPAQUE_FD_EXT, semaphore.vulkan->exportFile());
   gl_.check("import a semaphore");
-  return semaphore;
+  return pool_.emplace_back(std::move(semaphore));
 }
 
 }  // namespace scoria::gl

@@ -8,35 +8,29 @@
 namespace scoria::gl {
 
 /// Binary semaphores that both APIs know. One may be signalled only after its last wait has run, so each
-/// hand-over takes a pair that is free.
+/// hand-over takes one that is free.
 class Semaphores {
  public:
   struct Semaphore {
     std::shared_ptr<vulkan::ExportableSemaphore> vulkan;
     Name gl;
-  };
-  struct Pair {
-    Semaphore toGl;
-    Semaphore toVulkan;
-    vulkan::Ticket freeAt = 0;  ///< The batch that waits for `toVulkan`.
+    vulkan::Ticket freeAt = 0;  ///< The last batch that uses it.
   };
 
   Semaphores(const Functions& gl, vulkan::Device& device) : gl_(gl), device_(device) {}
 
   /// Null if none is free.
-  Pair* findFree();
+  Semaphore* findFree();
 
   // These need the companion current.
   /// Whether an import succeeds. Some drivers list the extension and import nothing.
   bool work();
-  Pair& add();
+  Semaphore& add();
 
  private:
-  Semaphore create() const;
-
   const Functions& gl_;
   vulkan::Device& device_;
-  std::list<Pair> pairs_;
+  std::list<Semaphore> pool_;
 };
 
 }  // namespace scoria::gl

@@ -17,7 +17,7 @@ bool sameUuid(std::string_view ofGl, const uint8_t (&ofVulkan)[VK_UUID_SIZE]) {
 
 }  // namespace
 
-ShareGroup::ShareGroup(const Partner& partner) : partner_(partner) {
+ShareGroup::ShareGroup(const Partner& partner) {
   thread_.run([&] {
     std::unique_ptr<Companion> companion =
         partner.glxDisplay ? createGlxCompanion(partner.glxDisplay, partner.context, [this] { close(); })
@@ -83,13 +83,7 @@ std::string ShareGroup::route() const {
     return fmt::format("copies through the host with {}, since {}", renderer_, obstacle_);
   return fmt::format(
       "external memory with {}, {}", renderer_,
-      semaphores_ ? "ordered by semaphores" : "ordered by waiting, since no semaphore is imported");
-}
-
-ShareGroup::Current ShareGroup::current() const {
-  const void* context = currentContext_();
-  if (!context) return Current::Nothing;
-  return context == partner_.context ? Current::Partner : Current::Other;
+      semaphores_ ? "ordered by semaphores" : "ordered by waiting, as no semaphore is imported");
 }
 
 void ShareGroup::run(const std::function<void()>& job) {

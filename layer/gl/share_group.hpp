@@ -20,9 +20,6 @@ struct Partner {
 /// Scoria's way into the objects of an OpenGL context: a companion context, on a thread of its own.
 class ShareGroup final : public core::Sharing {
  public:
-  /// What is current on the calling thread.
-  enum class Current : uint8_t { Nothing, Partner, Other };
-
   explicit ShareGroup(const Partner& partner);
   ~ShareGroup() override;
 
@@ -37,8 +34,12 @@ class ShareGroup final : public core::Sharing {
   /// How objects are shared, and why, as a sentence.
   std::string route() const;
 
-  Current current() const;
-  /// The functions serve the application's contexts too, on their threads.
+  /// Whether any OpenGL context is current on the calling thread.
+  bool callerHasContext() const { return currentContext_() != nullptr; }
+  /// Waits for the commands of that context, if there is one.
+  void finishCaller() const {
+    if (callerHasContext()) gl_.Finish();
+  }
   const Functions& gl() const { return gl_; }
 
   /// Runs `job` with the companion current.
@@ -61,7 +62,6 @@ class ShareGroup final : public core::Sharing {
   std::string findObstacle() const;
   void close();
 
-  const Partner partner_;
   ContextThread thread_;
   std::unique_ptr<Companion> companion_;
   std::function<void*()> currentContext_;

@@ -62,7 +62,7 @@ ShareGroup& shareGroupOf(const core::Context& context) {
 core::Ref<core::Memory> share(core::Context& context, cl_mem_flags flags, const Origin& origin) {
   ShareGroup& group = shareGroupOf(context);
   // Another context is sure to see an object's state only once the commands that set it are complete.
-  if (group.current() != ShareGroup::Current::Nothing) group.gl().Finish();
+  group.finishCaller();
   Source source;
   group.run([&] { source = inspect(group.gl(), origin); });
   require(source.complete, CL_INVALID_GL_OBJECT,

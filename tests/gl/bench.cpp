@@ -46,18 +46,17 @@ class Bench {
     write(from, picture_);
   }
 
-  /// Prints and gives the median time, in milliseconds, of a job that is run `burst` times before OpenGL is
-  /// waited for.
-  double measure(const char* name, int burst, const std::function<void()>& job) const {
+  /// Prints and gives the median time, in milliseconds, from the start of a job until OpenGL has finished.
+  double measure(const char* name, const std::function<void()>& job) const {
     Texels result(width * height);
     write(to, result);
     std::vector<double> times;
     for (int round = 0; round <= rounds_; ++round) {
       const auto start = std::chrono::steady_clock::now();
-      for (int i = 0; i < burst; ++i) job();
+      job();
       glFinish();
       const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
-      if (round != 0) times.push_back(taken.count() / burst);
+      if (round != 0) times.push_back(taken.count());
     }
     read(to, result);
     if (result != picture_) throw std::runtime_error(std::string(name) + " gave the wrong texels");
@@ -90,15 +89,19 @@ void run(int rounds) {
     cl.launch(kernel, {{width, height}}, from, to);
     cl.release({from, to});
   };
-  const double shared = bench.measure("acquire, kernel, release", 1, share);
-  bench.measure("the same, four frames in flight", 4, share);
+  const double shared = bench.measure("acquire, kernel, release", share);
+  bench.measure("the same, after a GL command", [&] {
+    glBindTexture(GL_TEXTURE_2D, bench.to);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, "rgba");
+    share();
+  });
 
   const cl_image_format format{CL_RGBA, CL_UNORM_INT8};
   const Buffer in = create(clCreateImage2D, cl.context, CL_MEM_READ_ONLY, &format, width, height, 0, nullptr);
   const Buffer out =
       create(clCreateImage2D, cl.context, CL_MEM_WRITE_ONLY, &format, width, height, 0, nullptr);
   Texels host(width * height);
-  const double carried = bench.measure("through the host", 1, [&] {
+  const double carried = bench.measure("through the host", [&] {
     const size_t origin[3] = {};
     const size_t size[] = {width, height, 1};
     read(bench.from, host);
