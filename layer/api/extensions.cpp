@@ -13,7 +13,6 @@ constexpr frontend::LanguageItem hostExtensions[] = {
     {"cl_khr_create_command_queue"},
     {"cl_khr_device_uuid"},
     {"cl_khr_extended_versioning"},
-    {"cl_khr_gl_depth_images"},
     {"cl_khr_gl_event"},
     {"cl_khr_gl_sharing"},
     {"cl_khr_il_program"},

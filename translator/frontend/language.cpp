@@ -25,6 +25,7 @@ constexpr Row extensions[] = {
     {"cl_khr_int64_extended_atomics", Feature::Int64Atomics},
     {"cl_khr_3d_image_writes"},
     {"cl_khr_depth_images"},
+    {"cl_khr_gl_depth_images"},
     {"cl_khr_gl_msaa_sharing"},
     {"cl_khr_mipmap_image"},
     {"cl_khr_mipmap_image_writes"},
