@@ -4,6 +4,7 @@
 
 #include "layer/core/image_limits.hpp"
 #include "layer/vulkan/device.hpp"
+#include "layer/vulkan/image_pool.hpp"
 #include "layer/vulkan/image_transfers.hpp"
 #include "layer/vulkan/stream.hpp"
 
@@ -78,7 +79,7 @@ Image::Replica& Image::replicaOn(Device& device) {
         vulkan::TexelBuffer::create(device.vulkan(), buffer_->storageFor(device, {}).shared_from_this(),
                                     buffer_->origin(), size(), format());
   } else {
-    replica.storage = vulkan::Image::create(device.vulkan(), {shape(), replicas_->format});
+    replica.storage = device.vulkan().imagePool().take(shape(), *replicas_->format);
   }
   return replica;
 }

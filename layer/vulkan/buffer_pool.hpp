@@ -32,6 +32,8 @@ class BufferPool {
   void trim();
   void clear();
 
+  /// The most bytes that are kept for reuse.
+  uint64_t budget() const { return budget_; }
   VmaAllocator_T* allocator() const { return allocator_; }
 
  private:

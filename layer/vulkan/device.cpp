@@ -7,6 +7,7 @@
 
 #include "layer/vulkan/buffer_pool.hpp"
 #include "layer/vulkan/features.hpp"
+#include "layer/vulkan/image_pool.hpp"
 #include "layer/vulkan/probe.hpp"
 #include "layer/vulkan/result.hpp"
 #include "layer/vulkan/samplers.hpp"
@@ -98,6 +99,7 @@ VkPipelineLayout Device::createPipelineLayout(std::span<const VkDescriptorSetLay
 
 void Device::start() {
   pipelineLayout_ = createPipelineLayout({});
+  imagePool_ = std::make_unique<ImagePool>(*this);
   samplers_ = std::make_unique<Samplers>(*this);
   bufferPool_ = std::make_unique<BufferPool>(*this);
   stream_ = std::make_unique<Stream>(*this);
@@ -123,8 +125,7 @@ const translator::Target& Device::target() {
 
 std::shared_ptr<Buffer> Device::createBuffer(uint64_t size, Placement placement) {
   if (std::shared_ptr<Buffer> buffer = bufferPool_->tryTake(size, placement)) return buffer;
-  // Buffers that were dropped while in use can be freed once the device has caught up.
-  stream_->wait(stream_->last());
+  reclaimMemory();
   return bufferPool_->take(size, placement);
 }
 
@@ -132,6 +133,12 @@ std::shared_ptr<Buffer> Device::createBuffer(uint64_t size, std::span<const uint
   std::shared_ptr<Buffer> buffer = createBuffer(size);
   transfers_->initialize(*buffer, size, content);
   return buffer;
+}
+
+void Device::reclaimMemory() {
+  stream_->wait(stream_->last());
+  imagePool_->clear();
+  bufferPool_->clear();
 }
 
 Hasher Device::cacheKey(std::string_view purpose) const {

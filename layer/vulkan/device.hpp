@@ -11,6 +11,7 @@
 namespace scoria::vulkan {
 
 class BufferPool;
+class ImagePool;
 class Samplers;
 class Stream;
 class Transfers;
@@ -37,12 +38,16 @@ class Device {
   /// A Device buffer that starts with `content`, followed by zeros, for every command recorded from now on.
   std::shared_ptr<Buffer> createBuffer(uint64_t size, std::span<const uint8_t> content);
 
+  /// Waits for the commands so far, and frees the buffers and images that have been dropped.
+  void reclaimMemory();
+
   /// The start of a disk cache key for something that depends on this device and its driver.
   Hasher cacheKey(std::string_view purpose) const;
 
   Stream& stream() const { return *stream_; }
   Transfers& transfers() const { return *transfers_; }
   BufferPool& bufferPool() const { return *bufferPool_; }
+  ImagePool& imagePool() const { return *imagePool_; }
   Samplers& samplers() const { return *samplers_; }
 
   VkDevice handle() const { return handle_; }
@@ -63,6 +68,7 @@ class Device {
   std::unique_ptr<BufferPool> bufferPool_;
   std::unique_ptr<Stream> stream_;
   std::unique_ptr<Transfers> transfers_;
+  std::unique_ptr<ImagePool> imagePool_;
   std::unique_ptr<Samplers> samplers_;
   std::once_flag probed_;
   translator::Target target_;

@@ -157,15 +157,16 @@ void Image::allocate() {
   }
   BufferPool& pool = device_.bufferPool();
   const VmaAllocationCreateInfo wanted{.requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+  VmaAllocationInfo allocation;
   const auto tryAllocate = [&] {
-    return vmaAllocateMemoryForImage(pool.allocator(), handle_, &wanted, &allocation_, nullptr) == VK_SUCCESS;
+    return vmaAllocateMemoryForImage(pool.allocator(), handle_, &wanted, &allocation_, &allocation) ==
+           VK_SUCCESS;
   };
   if (!tryAllocate()) {
-    // What was dropped while in use can be freed once the device has caught up.
-    device_.stream().wait(device_.stream().last());
-    pool.clear();
+    device_.reclaimMemory();
     require(tryAllocate(), CL_MEM_OBJECT_ALLOCATION_FAILURE, "the device has no room for the image");
   }
+  allocatedBytes_ = allocation.size;
   check(vmaBindImageMemory(pool.allocator(), allocation_, handle_), "vkBindImageMemory");
 }
 
@@ -189,8 +190,7 @@ VkImageSubresourceRange Image::everything() const {
 }
 
 uint32_t Image::texelBytes() const {
-  const Format& format = *description_.format;
-  return format.packing == formats::Packing::DepthStencil ? sizeof(float) : format.texelBytes;
+  return format().packing == formats::Packing::DepthStencil ? sizeof(float) : format().texelBytes;
 }
 
 VkImageView Image::view(const Format& format, ImageView kind, uint32_t level) {

@@ -50,6 +50,9 @@ class Image final : public Resource {
 
   VkImage handle() const { return handle_; }
   const ImageShape& shape() const { return description_.shape; }
+  const formats::Format& format() const { return *description_.format; }
+  /// Zero if it is exportable.
+  uint64_t allocatedBytes() const { return allocatedBytes_; }
   /// As held, which is without a stencil.
   uint32_t texelBytes() const;
   VkImageSubresourceRange everything() const;
@@ -80,6 +83,7 @@ class Image final : public Resource {
   const ImageDescription description_;
   VkImage handle_ = VK_NULL_HANDLE;
   VmaAllocation_T* allocation_ = nullptr;
+  uint64_t allocatedBytes_ = 0;
   std::unique_ptr<ExportableMemory> exportable_;
   std::mutex mutex_;
   std::vector<CachedView> views_;

@@ -301,6 +301,22 @@ TEST_F(Images, CommandsWaitForTheirTurnAndOutliveTheImage) {
   EXPECT_EQ(result, content);
 }
 
+TEST_F(Images, ReleasedWhileInUseAndReplacedAtOnce) {
+  // First one shape over and over, then more shapes than are kept for reuse.
+  std::vector<Bytes> results;
+  for (cl_uint value = 0; value < 40; ++value) {
+    const Triple size{std::max<size_t>(value, 10), 50, 1};
+    const Buffer image = makeImage(context, r8, {CL_MEM_OBJECT_IMAGE2D, size[0], size[1]});
+    const std::array<cl_uint, 4> color{value};
+    ASSERT_CL(clEnqueueFillImage(queue, image, color.data(), zero.data(), size.data(), 0, nullptr, nullptr));
+    ASSERT_CL(clEnqueueReadImage(queue, image, CL_FALSE, zero.data(), size.data(), 0, 0,
+                                 results.emplace_back(size[0] * size[1]).data(), 0, nullptr, nullptr));
+  }
+  finish();
+  for (size_t value = 0; value < results.size(); ++value)
+    EXPECT_EQ(results[value], Bytes(results[value].size(), value));
+}
+
 TEST_F(Images, EachMipLevelHasItsOwnContent) {
   struct Case {
     cl_image_desc desc;
