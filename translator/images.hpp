@@ -32,8 +32,8 @@ struct ImageClass {
   std::array<Channel, 4> channels = {Channel::R, Channel::G, Channel::B, Channel::A};
   /// Of an integer view that is written: values saturate to this width.
   uint8_t integerBits = 32;
-  /// Unless all zero, the view has one unsigned channel, and these are the widths of the normalised channels
-  /// in it, from the lowest bit up.
+  /// Unless all zero, the widths of a packed format's normalised channels. An unsigned view has them all in
+  /// its one channel, from the lowest bit up; a float view has unpacked them, perhaps inexactly.
   std::array<uint8_t, 4> packedBits = {};
   uint8_t storageFormat = 0;  ///< The spv::ImageFormat of a storage view.
   uint8_t levels = 1;
