@@ -90,7 +90,17 @@ void run(int rounds) {
     cl.release({from, to});
   };
   const double shared = bench.measure("acquire, kernel, release", share);
-  bench.measure("the same, after a GL command", [&] {
+  GLuint framebuffer = 0;
+  glGenFramebuffers(1, &framebuffer);
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, bench.to, 0);
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(0, 0, 1, 1);
+  bench.measure("the same, after drawing a texel", [&] {
+    glClear(GL_COLOR_BUFFER_BIT);
+    share();
+  });
+  bench.measure("the same, after uploading a texel", [&] {
     glBindTexture(GL_TEXTURE_2D, bench.to);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, "rgba");
     share();
