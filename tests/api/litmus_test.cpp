@@ -23,8 +23,10 @@ constexpr std::string_view harness = R"(
     kernel void k(Location memory, global uint* data, global uint* seen, uint count, uint round) {
       uint thread = (get_group_id(0) + round) % THREADS;
       uint instance = get_group_id(0) / THREADS * get_local_size(0) + get_local_id(0);
-      for (uint i = (get_group_id(0) * 2654435761u + round) >> 7 & 3; i != 0; --i)
-        atomic_fetch_add_explicit(memory + 2 * count + instance * 97 % count, 1, memory_order_relaxed);
+      uint zero = 0;  // Each addition waits for the one before, and the accesses for them all.
+      for (uint i = (get_group_id(0) * 2654435761u + round) >> 7 & 7; i != 0; --i)
+        zero = atomic_fetch_add_explicit(memory + 2 * count + instance * 97 % count + zero, 1, memory_order_relaxed) >> 31;
+      instance += zero;
       uint near = instance * (round % 2 * 32 + 1) % count, far = instance * (round * 66 + 1) % count;
       uint bits = play(thread, memory + near, memory + count + far, data + near);
       seen[instance * THREADS + thread] = bits << 2 * thread;
