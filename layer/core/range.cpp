@@ -105,7 +105,10 @@ DispatchCutter::DispatchCutter(const Range& range, const RangeLimits& limits) : 
 
 double DispatchCutter::estimate() const {
   double count = 1;
-  for (size_t axis = 0; axis < 3; ++axis) count *= static_cast<double>(range_.groupCount(axis) / step_[axis]);
+  for (size_t axis = 0; axis < 3; ++axis) {
+    const uint64_t wholeSteps = range_.groupCount(axis) / step_[axis];
+    count *= static_cast<double>(wholeSteps);
+  }
   return count;
 }
 

@@ -1,5 +1,7 @@
 #include "layer/vulkan/image_transfers.hpp"
 
+#include <utility>
+
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/recorder.hpp"
 

@@ -45,8 +45,8 @@ std::vector<Sample<Real>> makeSamples() {
   }
   // Next to 1, quotients and roots fall all but halfway between two numbers.
   for (int i = 0; i < 256; ++i) {
-    const Real above = 1 + static_cast<Real>(i / 4) * Limits::epsilon();
-    const Real below = 1 - static_cast<Real>(i % 4 + 1) * Limits::epsilon() / 2;
+    const Real above = 1 + static_cast<Real>(i >> 2) * Limits::epsilon();
+    const Real below = 1 - static_cast<Real>((i & 3) + 1) * Limits::epsilon() / 2;
     samples.insert(samples.end(), {{above, below, -1}, {below, above, 1}});
   }
   std::mt19937 random;

@@ -129,7 +129,8 @@ TEST_F(Environment, EachDeviceHasItsOwnBuild) {
 
 TEST(Library, ExportsOnlyTheLoadersEntryPointsAndImportsNone) {
   const auto symbols = [](const char* which) {
-    return execute({"nm", "--dynamic", "--just-symbols", which, SCORIA_BINARY_DIR "/lib/libscoria.so"}).out;
+    const char* library = SCORIA_BINARY_DIR "/lib/libscoria.so";
+    return execute({"nm", "--dynamic", "--just-symbols", which, library}).out;
   };
   EXPECT_EQ(symbols("--defined-only"),
             "clGetExtensionFunctionAddress\nclGetPlatformInfo\nclIcdGetPlatformIDsKHR\n");
