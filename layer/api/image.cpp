@@ -142,9 +142,8 @@ core::Ref<Image> createImage(cl_context contextHandle, const cl_mem_properties* 
   geometry.shape = checkedShape(*descriptor);
   geometry.statedLevels = descriptor->num_mip_levels;
   const bool overBuffer = parent && parent->type() == CL_MEM_OBJECT_BUFFER;
-  require(geometry.shape.levels == 1 || !(hostPointer || overBuffer || geometry.format->isDepth()),
-          CL_INVALID_IMAGE_DESCRIPTOR,
-          "an image with mip levels can have no host_ptr, buffer or depth format");
+  require(geometry.shape.levels == 1 || !(hostPointer || overBuffer), CL_INVALID_IMAGE_DESCRIPTOR,
+          "an image with mip levels can have no host_ptr or buffer");
   requireDevice(context, description, geometry);
   if (parent && !overBuffer) {
     checkReinterpretation(static_cast<Image&>(*parent), *descriptor, geometry);

@@ -25,6 +25,8 @@ bool ImageLimits::allow(cl_mem_object_type type, const vulkan::ImageShape& shape
 bool supportsFormat(const Device& device, const formats::Format& format, cl_mem_object_type type,
                     cl_mem_flags flags) {
   if (format.isDepth() && type != CL_MEM_OBJECT_IMAGE2D && type != CL_MEM_OBJECT_IMAGE2D_ARRAY) return false;
+  // A buffer view cannot decode sRGB, and a shader's decoding differs from that of every other image.
+  if (format.packing == formats::Packing::Srgb && type == CL_MEM_OBJECT_IMAGE1D_BUFFER) return false;
   const vulkan::FormatSupport support = type == CL_MEM_OBJECT_IMAGE1D_BUFFER
                                             ? vulkan::texelBufferSupport(device.physical(), format)
                                             : vulkan::imageSupport(device.physical(), format);

@@ -38,7 +38,8 @@ void checkArguments(const Kernel& kernel, const Kernel::Instance& instance) {
   }
   if (const uint64_t own = instance.info().privateMemorySize; own > mostPrivateBytes) {
     fail(CL_OUT_OF_RESOURCES, kernel.info().name + " needs " + std::to_string(own) +
-                                  " bytes of private memory, and the limit is " + std::to_string(mostPrivateBytes));
+                                  " bytes of private memory, and the limit is " +
+                                  std::to_string(mostPrivateBytes));
   }
 }
 

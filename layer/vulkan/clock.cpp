@@ -20,7 +20,8 @@ TimestampConverter::TimestampConverter(uint32_t validBits, double nanosecondsPer
 uint64_t TimestampConverter::elapsed(uint64_t from, uint64_t to) const {
   const uint64_t ticks = (to - from) & mask_;
   const bool backwards = ticks > mask_ / 2;
-  return backwards ? 0 : static_cast<uint64_t>(std::llround(static_cast<double>(ticks) * nanosecondsPerTick_));
+  return backwards ? 0
+                   : static_cast<uint64_t>(std::llround(static_cast<double>(ticks) * nanosecondsPerTick_));
 }
 
 void TimestampConverter::convert(std::span<uint64_t> timestamps, uint64_t earliest, uint64_t latest) {

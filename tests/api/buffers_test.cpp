@@ -39,8 +39,10 @@ TEST_F(Buffers, TransfersOfEverySizeKeepTheirNeighbours) {
         const Buffer memory = buffer(size + 8);
         fill(queue, memory, 0xEE);
         Bytes part(size);
-        ASSERT_CL(clEnqueueWriteBuffer(queue, memory, blocking, offset, size, data.data(), 0, nullptr, nullptr));
-        ASSERT_CL(clEnqueueReadBuffer(queue, memory, blocking, offset, size, part.data(), 0, nullptr, nullptr));
+        ASSERT_CL(
+            clEnqueueWriteBuffer(queue, memory, blocking, offset, size, data.data(), 0, nullptr, nullptr));
+        ASSERT_CL(
+            clEnqueueReadBuffer(queue, memory, blocking, offset, size, part.data(), 0, nullptr, nullptr));
         Bytes expected(size + 8, 0xEE);
         std::ranges::copy(data, &expected[offset]);
         EXPECT_TRUE(read<uint8_t>(memory) == expected) << size << " at " << offset;
@@ -81,21 +83,23 @@ TEST_F(Buffers, FillsWithEveryPatternAtEveryAlignment) {
       ASSERT_CL(clEnqueueFillBuffer(queue, memory, pattern.data(), width, width, size, 0, nullptr, nullptr));
       uint8_t* const filled = &expected[width];
       std::memcpy(filled, pattern.data(), width);
-      for (size_t done = width; done < size; done *= 2) std::memcpy(filled + done, filled, std::min(done, size - done));
+      for (size_t done = width; done < size; done *= 2)
+        std::memcpy(filled + done, filled, std::min(done, size - done));
       EXPECT_TRUE(read<uint8_t>(memory) == expected) << size << " bytes by " << width;
     }
   }
 }
 
 TEST_F(Buffers, RectanglesOfEveryShape) {
-  const Triple regions[] = {{1, 1, 1},   {5, 3, 2},  {1, 300, 1},   {2, 1, 90},     {3, 70, 2},
+  const Triple regions[] = {{1, 1, 1},   {5, 3, 2},   {1, 300, 1},   {2, 1, 90},     {3, 70, 2},
                             {13, 40, 3}, {64, 65, 1}, {701, 600, 3}, {400'000, 2, 2}};
   std::minstd_rand random(1);
   for (const Triple& region : regions) {
     for (int round = 0; round < 3; ++round) {
       const auto place = [&] {
         const size_t rowPitch = region[0] + random() % 3 * (random() % 5);
-        return Box{{random() % 7, random() % 3, random() % 2}, rowPitch, rowPitch * (region[1] + random() % 2)};
+        return Box{
+            {random() % 7, random() % 3, random() % 2}, rowPitch, rowPitch * (region[1] + random() % 2)};
       };
       const Box a = place(), b = place(), c = place(), d = place();
       const Bytes source = randomBytes(a.end(region), 1);
@@ -138,8 +142,8 @@ TEST_F(Buffers, CopyWithinABufferFailsExactlyWhenBytesOverlap) {
     if (!overlap) copyBox(before, from, expected, to, region);
 
     const Buffer memory = buffer(before);
-    ASSERT_EQ(clEnqueueCopyBufferRect(queue, memory, memory, from.origin.data(), to.origin.data(), region.data(), 6,
-                                      24, 6, 24, 0, nullptr, nullptr),
+    ASSERT_EQ(clEnqueueCopyBufferRect(queue, memory, memory, from.origin.data(), to.origin.data(),
+                                      region.data(), 6, 24, 6, 24, 0, nullptr, nullptr),
               overlap ? CL_MEM_COPY_OVERLAP : CL_SUCCESS);
     ASSERT_EQ(read<uint8_t>(memory), expected);
   }
@@ -150,7 +154,8 @@ TEST_F(Buffers, SubBuffersShareTheirParentsBytesAndOutliveIt) {
   Buffer parent = create(clCreateBuffer, context, CL_MEM_USE_HOST_PTR | CL_MEM_READ_ONLY, 1024, host.data());
   const Buffer low = subBuffer(parent, 128, 300), high = subBuffer(parent, 384, 256);
   EXPECT_EQ(info<void*>(clGetMemObjectInfo, low, CL_MEM_HOST_PTR), &host[128]);
-  EXPECT_EQ(info<cl_mem_flags>(clGetMemObjectInfo, low, CL_MEM_FLAGS), CL_MEM_USE_HOST_PTR | CL_MEM_READ_ONLY);
+  EXPECT_EQ(info<cl_mem_flags>(clGetMemObjectInfo, low, CL_MEM_FLAGS),
+            CL_MEM_USE_HOST_PTR | CL_MEM_READ_ONLY);
   EXPECT_EQ(info<cl_mem>(clGetMemObjectInfo, low, CL_MEM_ASSOCIATED_MEMOBJECT), parent.get());
   EXPECT_EQ(clEnqueueCopyBuffer(queue, low, high, 250, 0, 20, 0, nullptr, nullptr), CL_MEM_COPY_OVERLAP);
 
@@ -163,7 +168,8 @@ TEST_F(Buffers, SubBuffersShareTheirParentsBytesAndOutliveIt) {
 
 TEST_F(Buffers, MapsWithEveryFlag) {
   constexpr size_t total = 3 << 20;
-  for (const cl_mem_flags flags : {CL_MEM_COPY_HOST_PTR, CL_MEM_USE_HOST_PTR, CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR}) {
+  for (const cl_mem_flags flags :
+       {CL_MEM_COPY_HOST_PTR, CL_MEM_USE_HOST_PTR, CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR}) {
     for (const cl_map_flags access : {CL_MAP_READ, CL_MAP_WRITE, CL_MAP_WRITE_INVALIDATE_REGION}) {
       for (const size_t size : {size_t{100}, total - 1000}) {
         Bytes host = randomBytes(total, 1), expected = host;
@@ -251,7 +257,8 @@ TEST_F(Buffers, CreationErrors) {
   EXPECT_EQ(creating(CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, 4, nullptr), CL_INVALID_VALUE);
   EXPECT_EQ(creating(CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR, 4, host), CL_INVALID_VALUE);
 
-  const Buffer parent = create(clCreateBuffer, context, CL_MEM_READ_ONLY | CL_MEM_HOST_READ_ONLY, 256, nullptr);
+  const Buffer parent =
+      create(clCreateBuffer, context, CL_MEM_READ_ONLY | CL_MEM_HOST_READ_ONLY, 256, nullptr);
   const auto viewing = [](cl_mem memory, cl_mem_flags flags, cl_buffer_region region) {
     cl_int code = 0;
     const Buffer view = clCreateSubBuffer(memory, flags, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
@@ -279,7 +286,8 @@ TEST_F(Buffers, CommandErrors) {
   EXPECT_EQ(reading(memory, 0, 4, nullptr), CL_INVALID_VALUE);
   EXPECT_EQ(reading(nullptr, 0, 4, host), CL_INVALID_MEM_OBJECT);
   EXPECT_EQ(reading(Session().buffer(4), 0, 4, host), CL_INVALID_CONTEXT);
-  EXPECT_EQ(clEnqueueWriteBuffer(queue, memory, CL_TRUE, 0, 4, host, 0, nullptr, nullptr), CL_INVALID_OPERATION);
+  EXPECT_EQ(clEnqueueWriteBuffer(queue, memory, CL_TRUE, 0, 4, host, 0, nullptr, nullptr),
+            CL_INVALID_OPERATION);
   EXPECT_EQ(clEnqueueFillBuffer(queue, memory, host, 3, 0, 6, 0, nullptr, nullptr), CL_INVALID_VALUE);
   EXPECT_EQ(clEnqueueFillBuffer(queue, memory, host, 4, 2, 4, 0, nullptr, nullptr), CL_INVALID_VALUE);
   EXPECT_EQ(clEnqueueMigrateMemObjects(queue, 1, memory.list(), 8, 0, nullptr, nullptr), CL_INVALID_VALUE);

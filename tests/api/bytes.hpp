@@ -20,7 +20,8 @@ inline Bytes randomBytes(size_t size, unsigned seed) {
   std::minstd_rand random(seed + 1);
   Bytes bytes(size);
   for (size_t i = 0; i < std::min(size, period); ++i) bytes[i] = random() >> 8;
-  for (size_t i = period; i < size; i += period) std::copy_n(bytes.data(), std::min(period, size - i), &bytes[i]);
+  for (size_t i = period; i < size; i += period)
+    std::copy_n(bytes.data(), std::min(period, size - i), &bytes[i]);
   return bytes;
 }
 
@@ -34,11 +35,13 @@ inline cl_int statusOf(cl_event event) {
 }
 
 /// Enqueues a fill with one byte.
-inline Event fill(cl_command_queue queue, cl_mem memory, uint8_t value, const std::vector<cl_event>& waits = {}) {
+inline Event fill(cl_command_queue queue, cl_mem memory, uint8_t value,
+                  const std::vector<cl_event>& waits = {}) {
   Event event;
-  check(clEnqueueFillBuffer(queue, memory, &value, 1, 0, info<size_t>(clGetMemObjectInfo, memory, CL_MEM_SIZE),
-                            waits.size(), waits.empty() ? nullptr : waits.data(), event.out()),
-        "clEnqueueFillBuffer");
+  check(
+      clEnqueueFillBuffer(queue, memory, &value, 1, 0, info<size_t>(clGetMemObjectInfo, memory, CL_MEM_SIZE),
+                          waits.size(), waits.empty() ? nullptr : waits.data(), event.out()),
+      "clEnqueueFillBuffer");
   return event;
 }
 

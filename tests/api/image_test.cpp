@@ -394,6 +394,7 @@ TEST_F(Images, TheFormatsThatOpenClRequiresAreListed) {
   EXPECT_TRUE(formats.contains({CL_sRGBA, CL_UNORM_INT8}));
   EXPECT_TRUE(formats.contains({CL_DEPTH, CL_FLOAT}));
   EXPECT_FALSE(supported(CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE3D).contains({CL_DEPTH, CL_FLOAT}));
+  EXPECT_FALSE(supported(CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE1D_BUFFER).contains({CL_sRGBA, CL_UNORM_INT8}));
 }
 
 TEST_F(Images, QueriesTellWhatWasGiven) {
@@ -439,6 +440,11 @@ TEST_F(Images, BadCreationGetsTheSpecificationsErrors) {
   EXPECT_EQ(creationError(0, r8, {flat, 4, 4}, host.data()), CL_INVALID_HOST_PTR);
   EXPECT_EQ(creationError(0, {CL_RGB, CL_FLOAT}, {flat, 4, 4}), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
   EXPECT_EQ(creationError(0, {CL_sRGB, CL_UNORM_INT8}, {flat, 4, 4}), CL_IMAGE_FORMAT_NOT_SUPPORTED);
+  EXPECT_EQ(
+      creationError(
+          0, {CL_DEPTH, CL_FLOAT},
+          {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 4, .image_height = 4, .num_mip_levels = 2}),
+      CL_SUCCESS);
   EXPECT_EQ(creationError(0, {CL_DEPTH, CL_FLOAT}, {CL_MEM_OBJECT_IMAGE3D, 4, 4, 4}),
             CL_IMAGE_FORMAT_NOT_SUPPORTED);
   EXPECT_EQ(creationError(0, r8, {CL_MEM_OBJECT_BUFFER, 4, 4}), CL_INVALID_IMAGE_DESCRIPTOR);

@@ -146,7 +146,9 @@ TEST_F(Queues, ProfilesAreInOrderAndWithinTheHostsTime) {
   ASSERT_CL(clGetHostTimer(device, &after));
 
   for (const Event& event : events) {
-    const auto time = [&](cl_profiling_info name) { return info<cl_ulong>(clGetEventProfilingInfo, event, name); };
+    const auto time = [&](cl_profiling_info name) {
+      return info<cl_ulong>(clGetEventProfilingInfo, event, name);
+    };
     EXPECT_LE(time(CL_PROFILING_COMMAND_QUEUED), time(CL_PROFILING_COMMAND_SUBMIT));
     EXPECT_LE(time(CL_PROFILING_COMMAND_SUBMIT), time(CL_PROFILING_COMMAND_START));
     EXPECT_LE(previousEnd, time(CL_PROFILING_COMMAND_START));
@@ -162,7 +164,8 @@ TEST_F(Queues, ThreadsShareAQueueAndHaveTheirOwn) {
   std::vector<std::jthread> threads;
   for (int id = 0; id < 6; ++id) {
     threads.emplace_back([this, id] {
-      const Queue own = makeQueue(id % 2 == 0 ? CL_QUEUE_PROFILING_ENABLE : CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+      const Queue own =
+          makeQueue(id % 2 == 0 ? CL_QUEUE_PROFILING_ENABLE : CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
       for (int round = 0; round < 60; ++round) {
         const size_t size = round % 20 == 0 ? 2 << 20 : 1000;
         const Bytes data = randomBytes(size, id * 100 + round);
@@ -170,7 +173,8 @@ TEST_F(Queues, ThreadsShareAQueueAndHaveTheirOwn) {
         const Event gate = userEvent();
         Event written, copied;
         if (round % 3 != 0) ASSERT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
-        ASSERT_CL(clEnqueueWriteBuffer(own, first, CL_FALSE, 0, size, data.data(), 1, gate.list(), written.out()));
+        ASSERT_CL(
+            clEnqueueWriteBuffer(own, first, CL_FALSE, 0, size, data.data(), 1, gate.list(), written.out()));
         ASSERT_CL(clEnqueueCopyBuffer(queue, first, second, 0, 0, size, 1, written.list(), copied.out()));
         if (round % 3 == 0) ASSERT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
         ASSERT_TRUE(read<uint8_t>(second) == data);
@@ -295,7 +299,8 @@ void loseTheDevice() {
   const Event gate = create(clCreateUserEvent, session.context);
   const Event during = fill(session.queue, memory, 2), deferred = fill(session.queue, memory, 3, {gate});
   Callback callback(during, CL_COMPLETE);
-  std::thread waiter([&] { EXPECT_EQ(clWaitForEvents(1, during.list()), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST); });
+  std::thread waiter(
+      [&] { EXPECT_EQ(clWaitForEvents(1, during.list()), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST); });
   lost = true;
   waiter.join();
 
@@ -304,7 +309,8 @@ void loseTheDevice() {
   EXPECT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
   EXPECT_EQ(clWaitForEvents(1, deferred.list()), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
   EXPECT_EQ(clFinish(session.queue), CL_OUT_OF_RESOURCES);
-  EXPECT_EQ(clEnqueueCopyBuffer(session.queue, memory, memory, 0, 1, 1, 0, nullptr, nullptr), CL_OUT_OF_RESOURCES);
+  EXPECT_EQ(clEnqueueCopyBuffer(session.queue, memory, memory, 0, 1, 1, 0, nullptr, nullptr),
+            CL_OUT_OF_RESOURCES);
   std::exit(testing::Test::HasFailure());
 }
 

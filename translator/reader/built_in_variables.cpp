@@ -65,7 +65,8 @@ ir::Value* absentAxis(Context& c, const ir::Value* vector) {
   const ir::Instruction* first = built != nullptr ? built->operand(0)->as(ir::Op::WorkItem) : nullptr;
   if (first == nullptr) return nullptr;
   const auto builtIn = first->literal<spv::BuiltIn>(0);
-  const bool isSize = builtIn == NumWorkgroups || builtIn == WorkgroupSize || builtIn == GlobalSize || builtIn == EnqueuedWorkgroupSize;
+  const bool isSize = builtIn == NumWorkgroups || builtIn == WorkgroupSize || builtIn == GlobalSize ||
+                      builtIn == EnqueuedWorkgroupSize;
   return c.b.constant(first->type(), isSize ? 1 : 0);
 }
 

@@ -16,18 +16,22 @@ struct VectorType {
   std::string signedName() const { return name().substr(1); }
 };
 
-/// Random expressions without side effects or undefined results, over the variables that each function declares.
+/// Random expressions without side effects or undefined results, over the variables that each function
+/// declares.
 class Expressions {
  public:
   explicit Expressions(uint32_t seed) : random_(seed) {}
 
   unsigned below(size_t bound) { return static_cast<unsigned>(random_() % bound); }
   bool chance(unsigned percent) { return below(100) < percent; }
-  std::string oneOf(std::initializer_list<const char*> choices) { return choices.begin()[below(choices.size())]; }
+  std::string oneOf(std::initializer_list<const char*> choices) {
+    return choices.begin()[below(choices.size())];
+  }
 
-  /// Replaces each `$x` with a fresh random piece, in order: `$i` an integer of any type, `$c` a condition, `$u` and
-  /// `$U` the same but alike in the whole group, `$k` a constant, `$t` a type, `$a` a variable, `$p` something to
-  /// assign to, `$s` a struct, `$m` a writable arena, `$2` to `$9` a number below that.
+  /// Replaces each `$x` with a fresh random piece, in order: `$i` an integer of any type, `$c` a condition,
+  /// `$u` and
+  /// `$U` the same but alike in the whole group, `$k` a constant, `$t` a type, `$a` a variable, `$p`
+  /// something to assign to, `$s` a struct, `$m` a writable arena, `$2` to `$9` a number below that.
   std::string expand(const std::string& pattern, unsigned depth = 3);
 
   std::string vector(const VectorType& type, unsigned depth);

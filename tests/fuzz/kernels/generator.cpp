@@ -25,7 +25,8 @@ local Record* structs, volatile global uint* counter, uint lid
 #define ARGUMENTS in, g, l, board, neighbours, structs, counter, lid
 )";
 
-constexpr const char* kernel = R"(kernel void k(global uint* out, const global uint* in, local uint* scratch, uint seed) {
+constexpr const char* kernel =
+    R"(kernel void k(global uint* out, const global uint* in, local uint* scratch, uint seed) {
 SHARED uint board[16];
 SHARED uchar neighbours[16];
 SHARED Record structs[16];
@@ -81,9 +82,10 @@ class Generator {
   void function(const std::string& name, bool isUniform, unsigned statements) {
     text_ += random_.oneOf({"", "", "__attribute__((noinline)) "}) + "Record " + name +
              "(PARAMETERS, uint u, ulong x, uchar* given, Record s0, Record* outer) {\n";
-    text_ += "Arena fixed = {{(uint4)((uint)x), (uint4)(1, 2, lid, u)}}, indexed = {{(uint4)(lid, 9, u, 8)}};\n"
-             "uint words[8] = {1, lid, 3, u};\nRecord s1 = RECORD(x ^ lid);\nuchar* any = l;\n"
-             "int fuel = 12, sharedFuel = 6;\nulong sum = 0;\n";
+    text_ +=
+        "Arena fixed = {{(uint4)((uint)x), (uint4)(1, 2, lid, u)}}, indexed = {{(uint4)(lid, 9, u, 8)}};\n"
+        "uint words[8] = {1, lid, 3, u};\nRecord s1 = RECORD(x ^ lid);\nuchar* any = l;\n"
+        "int fuel = 12, sharedFuel = 6;\nulong sum = 0;\n";
     std::string summary = "MIX(SUM(s0));\nMIX(SUM(s1));\n";
     for (unsigned i = 0; i < Expressions::scalarCount; ++i) {
       text_ += random_.expand(fmt::format("$t a{0} = in[lid + {0}] * x >> $9;\n", i));
@@ -98,7 +100,8 @@ class Generator {
     }
     for (budget_ = statements; budget_ > 0;) statement({isUniform});
     text_ += summary +
-             "  MIX(fixed.quads[0].x); MIX(fixed.quads[0].y); MIX(((any_ulong*)fixed.bytes)[1]); MIX(fixed.quads[1].x);\n"
+             "  MIX(fixed.quads[0].x); MIX(fixed.quads[0].y); MIX(((any_ulong*)fixed.bytes)[1]); "
+             "MIX(fixed.quads[1].x);\n"
              "  for (int i = 0; i < 8; i++) MIX(words[i] + ((any_ulong*)indexed.bytes)[i]);\n"
              "s1.w = sum;\nreturn s1;\n}\n";
     helpers_.push_back({name, isUniform});
@@ -140,9 +143,10 @@ class Generator {
       return line(in, target + " = " + random_.vector(type, 1) + ";");
     }
     if (kind < 7) {
-      return line(in, random_.oneOf({"$s = $s;", "s0 = $c ? s1 : $s;", "$s.tight = $s.tight;", "any = (uchar*)$m;",
-                                     "any = $c ? (uchar*)$m : (uchar*)$m;", "any = (uchar*)((ulong)(uchar*)$m + 4) - 4;",
-                                     "indexed = fixed;", "atomic_add(counter, (uint)$i);", "$a ^= any == (uchar*)$m;",
+      return line(in, random_.oneOf({"$s = $s;", "s0 = $c ? s1 : $s;", "$s.tight = $s.tight;",
+                                     "any = (uchar*)$m;", "any = $c ? (uchar*)$m : (uchar*)$m;",
+                                     "any = (uchar*)((ulong)(uchar*)$m + 4) - 4;", "indexed = fixed;",
+                                     "atomic_add(counter, (uint)$i);", "$a ^= any == (uchar*)$m;",
                                      "for (int i = $i & 7; i < 1$6; i++) $m[i] = $m[i + 16];"}));
     }
     line(in, random_.oneOf({"$p = $i;", "$p ^= $i;", "$a = (ulong)$a * 31 + $i;", "MIX($i);"}));
@@ -166,7 +170,8 @@ class Generator {
     const unsigned kind = random_.below(6);
     if (kind < 3) {
       const std::string type = random_.oneOf({"int", "uint", "size_t", "uchar"});
-      line(in, fmt::format("for ({0} {1} = 0; {1} <= {2}; {1}++) {{", type, counter, kind == 0 ? "$4" : bound));
+      line(in,
+           fmt::format("for ({0} {1} = 0; {1} <= {2}; {1}++) {{", type, counter, kind == 0 ? "$4" : bound));
       random_.counters.push_back(counter);
     } else {
       line(in, kind == 3   ? "while (" + fuel + "-- > 0 && " + test + ") {"
@@ -209,7 +214,8 @@ class Generator {
   }
 
   void goTo(const Context& in, const std::string& label) {
-    line(in, (in.isUniform ? "if ($U && sharedFuel-- > 0) goto " : "if ($c && fuel-- > 0) goto ") + label + ";");
+    line(in,
+         (in.isUniform ? "if ($U && sharedFuel-- > 0) goto " : "if ($c && fuel-- > 0) goto ") + label + ";");
   }
 
   void jump(const Context& in) {
@@ -223,8 +229,9 @@ class Generator {
 
   void exchange(const Context& in) {
     constexpr const char* barrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);";
-    const std::string read = random_.oneOf({"board[lid + 1$6 & 15]", "neighbours[lid ^ 1]", "structs[15 - lid].i",
-                                            "((local any_uint*)l - 16 * lid)[$i & 255]", "(lid & 8 ? g - 1024 : g + 1024)[$i & 63]"});
+    const std::string read = random_.oneOf(
+        {"board[lid + 1$6 & 15]", "neighbours[lid ^ 1]", "structs[15 - lid].i",
+         "((local any_uint*)l - 16 * lid)[$i & 255]", "(lid & 8 ? g - 1024 : g + 1024)[$i & 63]"});
     line(in, fmt::format("board[lid] = $i; {0} MIX({1}); {0} u = u * 1664525 + 1013904223;", barrier, read));
   }
 

@@ -13,8 +13,8 @@ inline constexpr unsigned scratchWords = 16 * groupSize;
 /// The last word is a counter that all share.
 inline constexpr unsigned outputWords = 32 * groupSize * groupCount + 1;
 
-/// OpenCL C with a generic address space and exactly one right result. An indented line, or a block from `{` at
-/// the end of one to the matching `}`, can be deleted without making it ill-defined.
+/// OpenCL C with a generic address space and exactly one right result. An indented line, or a block from `{`
+/// at the end of one to the matching `}`, can be deleted without making it ill-defined.
 std::string generateKernel(uint32_t seed);
 
 }  // namespace scoria::fuzz

@@ -1,5 +1,5 @@
-// Differential testing: random kernels must give the same output on the first OpenCL platform, with and without
-// optimisation, as on the host.
+// Differential testing: random kernels must give the same output on the first OpenCL platform, with and
+// without optimisation, as on the host.
 
 #include <fmt/format.h>
 
@@ -31,7 +31,9 @@ class Trial {
   /// Prints what went wrong, and returns the options of the first build that failed, or null.
   const char* check(const std::string& source) const {
     const std::optional<std::vector<uint32_t>> expected = runOnHost(source, input_, seed_);
-    if (!expected) throw std::runtime_error(fmt::format("seed {}: clang-22 cannot compile the kernel for the host", seed_));
+    if (!expected)
+      throw std::runtime_error(
+          fmt::format("seed {}: clang-22 cannot compile the kernel for the host", seed_));
     const char* failed = nullptr;
     for (const char* options : builds) {
       const std::string fault = faultOf(source, options, *expected);
@@ -52,11 +54,12 @@ class Trial {
   }
 
  private:
-  std::string faultOf(const std::string& source, const char* options, const std::vector<uint32_t>& expected) const {
+  std::string faultOf(const std::string& source, const char* options,
+                      const std::vector<uint32_t>& expected) const {
     try {
       const test::Buffer output = session_.buffer(std::vector<uint32_t>(outputWords));
-      session_.launch(session_.kernel(source, "k", options), {{size_t{groupSize} * groupCount}, {groupSize}}, output,
-                      session_.buffer(input_), test::Local{scratchWords * sizeof(uint32_t)}, seed_);
+      session_.launch(session_.kernel(source, "k", options), {{size_t{groupSize} * groupCount}, {groupSize}},
+                      output, session_.buffer(input_), test::Local{scratchWords * sizeof(uint32_t)}, seed_);
       const std::vector<uint32_t> actual = session_.read<uint32_t>(output);
       const auto [got, wanted] = std::ranges::mismatch(actual, expected);
       if (got == actual.end()) return {};
@@ -72,7 +75,9 @@ class Trial {
 };
 
 int run(const std::vector<std::string>& words) {
-  const auto is = [&](const char* command, size_t count) { return words.size() == count && words[0] == command; };
+  const auto is = [&](const char* command, size_t count) {
+    return words.size() == count && words[0] == command;
+  };
   const auto number = [&](size_t index) { return static_cast<uint32_t>(std::stoul(words[index])); };
   if (is("print", 2)) {
     fmt::print("{}", generateKernel(number(1)));

@@ -14,7 +14,9 @@ std::string joined(const Lines& lines) { return std::accumulate(lines.begin(), l
 
 /// The end of the statement that starts at `first`, or `first` if none does.
 size_t statementEnd(const Lines& lines, size_t first) {
-  if (first == lines.size() || !lines[first].starts_with(' ') || lines[first][lines[first].find_first_not_of(' ')] == '}') return first;
+  if (first == lines.size() || !lines[first].starts_with(' ') ||
+      lines[first][lines[first].find_first_not_of(' ')] == '}')
+    return first;
   ptrdiff_t open = 0;
   do {
     open += std::ranges::count(lines[first], '{') - std::ranges::count(lines[first], '}');
@@ -25,7 +27,8 @@ size_t statementEnd(const Lines& lines, size_t first) {
 
 }  // namespace
 
-std::string reduceKernel(const std::string& source, const std::function<bool(const std::string&)>& stillFails) {
+std::string reduceKernel(const std::string& source,
+                         const std::function<bool(const std::string&)>& stillFails) {
   Lines lines;
   std::istringstream stream(source);
   for (std::string line; std::getline(stream, line);) lines.push_back(line + "\n");

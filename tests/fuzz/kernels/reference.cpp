@@ -54,16 +54,20 @@ std::string conversions() {
 extern "C" [[gnu::visibility("default")]] size_t hostGlobalId() { return globalId; }
 extern "C" [[gnu::visibility("default")]] void hostBarrier() { group->arrive_and_wait(); }
 
-std::optional<std::vector<uint32_t>> runOnHost(const std::string& source, const std::vector<uint32_t>& input, uint32_t seed) {
+std::optional<std::vector<uint32_t>> runOnHost(const std::string& source, const std::vector<uint32_t>& input,
+                                               uint32_t seed) {
   const test::ScratchFolder folder;
-  const test::Outcome compiled = test::execute(
-      {"clang-22", "-x", "cl", "-cl-std=CL2.0", "-O0", "-w", "-fPIC", "-shared", "-DGROUP_SIZE=" + std::to_string(groupSize),
-       "-DGROUP_COUNT=" + std::to_string(groupCount), "-o", folder / "kernel.so", "-"},
-      prelude + conversions() + source);
+  const test::Outcome compiled =
+      test::execute({"clang-22", "-x", "cl", "-cl-std=CL2.0", "-O0", "-w", "-fPIC", "-shared",
+                     "-DGROUP_SIZE=" + std::to_string(groupSize),
+                     "-DGROUP_COUNT=" + std::to_string(groupCount), "-o", folder / "kernel.so", "-"},
+                    prelude + conversions() + source);
   if (compiled.status != 0) return std::nullopt;
-  const std::unique_ptr<void, int (*)(void*)> library(dlopen((folder / "kernel.so").c_str(), RTLD_NOW), dlclose);
+  const std::unique_ptr<void, int (*)(void*)> library(dlopen((folder / "kernel.so").c_str(), RTLD_NOW),
+                                                      dlclose);
   if (library == nullptr) throw std::runtime_error(dlerror());
-  const auto kernel = reinterpret_cast<void (*)(uint32_t*, const uint32_t*, uint32_t*, uint32_t)>(dlsym(library.get(), "k"));
+  const auto kernel =
+      reinterpret_cast<void (*)(uint32_t*, const uint32_t*, uint32_t*, uint32_t)>(dlsym(library.get(), "k"));
 
   std::vector<uint32_t> output(outputWords);
   std::vector<uint32_t> scratch(scratchWords);

@@ -15,12 +15,14 @@ constexpr size_t widestPhi = 64;
 Value* knownTarget(const Instruction& it) {
   const std::vector<Value*>& operands = it.operands();
   const auto isFirst = [&](const Value* target) { return target == operands[1]; };
-  if (operands[0]->isUndefined() || std::all_of(operands.begin() + 2, operands.end(), isFirst)) return operands[1];
+  if (operands[0]->isUndefined() || std::all_of(operands.begin() + 2, operands.end(), isFirst))
+    return operands[1];
   const std::optional<uint64_t> selector = uniformBits(operands[0]);
   if (!selector) return nullptr;
   if (it.op == Op::BranchConditional) return operands[2 - *selector];
   const uint64_t mask = operands[0]->type().laneMask();
-  const auto match = std::ranges::find_if(it.literals, [&](uint64_t bits) { return (bits & mask) == *selector; });
+  const auto match =
+      std::ranges::find_if(it.literals, [&](uint64_t bits) { return (bits & mask) == *selector; });
   return operands[match == it.literals.end() ? 1 : 2 + (match - it.literals.begin())];
 }
 
@@ -55,7 +57,9 @@ void bypass(Block& block) {
   const std::vector<Instruction*> phis = after->phis();
   if (!phis.empty() && phis[0]->incomingCount() > widestPhi) return;
   if (!phis.empty() && phis[0]->incomingFrom(before) != nullptr) {
-    const auto agrees = [&](const Instruction* phi) { return phi->incomingFrom(before) == phi->incomingFrom(&block); };
+    const auto agrees = [&](const Instruction* phi) {
+      return phi->incomingFrom(before) == phi->incomingFrom(&block);
+    };
     if (!std::ranges::all_of(phis, agrees)) return;
     for (Instruction* phi : phis) phi->removeIncoming(&block);
   }

@@ -32,7 +32,8 @@ Value* foldMask(Builder& b, Instruction& it, uint64_t mask, KnownBits& known) {
   // Multiples of the first bit above the mask add nothing under it.
   if (const Instruction* total = x->as(Op::IAdd)) {
     for (size_t side = 0; side < 2; ++side) {
-      if (known.trailingZeros(total->operand(side)) >= static_cast<unsigned>(std::bit_width(mask))) return b.mask(total->operand(1 - side), mask);
+      if (known.trailingZeros(total->operand(side)) >= static_cast<unsigned>(std::bit_width(mask)))
+        return b.mask(total->operand(1 - side), mask);
     }
   }
   return combineConstants(b, it);
@@ -48,7 +49,8 @@ Value* foldShiftRight(Builder& b, Instruction& it, unsigned count, KnownBits& kn
   }
   if (const Instruction* joined = x->as(Op::BitwiseOr)) {
     for (size_t side = 0; side < 2; ++side) {
-      if (known.maximum(joined->operand(side)) >> count == 0) return b.shiftRight(joined->operand(1 - side), count);
+      if (known.maximum(joined->operand(side)) >> count == 0)
+        return b.shiftRight(joined->operand(1 - side), count);
     }
   }
   return nullptr;
@@ -75,7 +77,8 @@ Value* foldWithConstant(Builder& b, Instruction& it, uint64_t c, KnownBits& know
     case Op::ISub: return b.binaryWith(Op::IAdd, x, 0 - c);
     case Op::IMul:
       if (c <= 1) return c == 0 ? it.operand(1) : x;
-      if (const std::optional<WithConstant> scaled = matchScaling(x)) return b.binaryWith(Op::IMul, scaled->operand, scaled->bits * c);
+      if (const std::optional<WithConstant> scaled = matchScaling(x))
+        return b.binaryWith(Op::IMul, scaled->operand, scaled->bits * c);
       return nullptr;
     case Op::UDiv: return std::has_single_bit(c) ? b.shiftRight(x, std::countr_zero(c)) : nullptr;
     case Op::UMod: return std::has_single_bit(c) ? b.mask(x, c - 1) : known.maximum(x) < c ? x : nullptr;
@@ -116,7 +119,8 @@ Value* foldArithmetic(Builder& b, Instruction& it, KnownBits& known) {
     case Op::BitwiseAnd:
     case Op::BitwiseOr: return x == y ? x : nullptr;
     case Op::BitwiseXor: return x == y ? b.zero(it.type()) : nullptr;
-    case Op::ShiftRightArithmetic: return isNonNegative(x, known) ? b.binary(Op::ShiftRightLogical, x, y) : nullptr;
+    case Op::ShiftRightArithmetic:
+      return isNonNegative(x, known) ? b.binary(Op::ShiftRightLogical, x, y) : nullptr;
     case Op::SDiv:
     case Op::SRem:
       if (!isNonNegative(y, known) || !isNonNegative(x, known)) return nullptr;

@@ -114,8 +114,10 @@ Bits evaluateFloat(const Instruction& it, uint64_t x, uint64_t y, unsigned width
     case Op::FSub: return sum(a, -b, width);
     case Op::FMul: return width == 64 ? std::nullopt : rounded(a * b, width);
     case Op::FConvert: return rounded(a, resultWidth);
-    case Op::ConvertFToU: return a >= 0 && a < std::ldexp(1.0, resultWidth) ? Bits(static_cast<uint64_t>(a)) : std::nullopt;
-    case Op::ConvertFToS: return std::abs(a) < std::ldexp(1.0, resultWidth - 1) ? Bits(static_cast<int64_t>(a)) : std::nullopt;
+    case Op::ConvertFToU:
+      return a >= 0 && a < std::ldexp(1.0, resultWidth) ? Bits(static_cast<uint64_t>(a)) : std::nullopt;
+    case Op::ConvertFToS:
+      return std::abs(a) < std::ldexp(1.0, resultWidth - 1) ? Bits(static_cast<int64_t>(a)) : std::nullopt;
     case Op::FOrdEqual: return a == b;
     case Op::FOrdNotEqual: return std::islessgreater(a, b);
     case Op::FOrdLessThan: return std::isless(a, b);
@@ -138,7 +140,8 @@ Bits evaluateFloat(const Instruction& it, uint64_t x, uint64_t y, unsigned width
 Value* foldIntoChoice(Builder& b, Instruction& it) {
   const Instruction* choice = it.operand(0)->as(Op::Select);
   const Constant* other = it.operands().size() == 2 ? it.operand(1)->as<Constant>() : nullptr;
-  if (choice == nullptr || it.op == Op::Select || (other == nullptr && it.operands().size() > 1)) return nullptr;
+  if (choice == nullptr || it.op == Op::Select || (other == nullptr && it.operands().size() > 1))
+    return nullptr;
   Value* results[2];
   for (size_t side = 0; side < 2; ++side) {
     const Constant* chosen = choice->operand(1 + side)->as<Constant>();
@@ -166,9 +169,10 @@ Constant* evaluate(const Instruction& it, List<const Constant*> operands) {
   if (a.type().lanes != it.type().lanes || b.type().lanes != it.type().lanes) return nullptr;
   std::vector<uint64_t> lanes(it.type().lanes);
   for (unsigned i = 0; i < lanes.size(); ++i) {
-    const Bits bits = it.op == Op::Select  ? operands[2 - a.bits(i)]->bits(i)
-                      : a.type().isFloat() ? evaluateFloat(it, a.bits(i), b.bits(i), a.type().bits)
-                                           : evaluateInteger(it, {a.bits(i), a.signedValue(i)}, {b.bits(i), b.signedValue(i)});
+    const Bits bits = it.op == Op::Select ? operands[2 - a.bits(i)]->bits(i)
+                      : a.type().isFloat()
+                          ? evaluateFloat(it, a.bits(i), b.bits(i), a.type().bits)
+                          : evaluateInteger(it, {a.bits(i), a.signedValue(i)}, {b.bits(i), b.signedValue(i)});
     if (!bits) return nullptr;
     lanes[i] = *bits;
   }

@@ -18,7 +18,8 @@ Value* foldResize(Builder& b, Instruction& it, KnownBits& known) {
   Value* x = it.operand(0);
   const unsigned from = x->type().bits;
   const unsigned to = it.type().bits;
-  if (to == from || (it.op == Op::SConvert && (to < from || isNonNegative(x, known)))) return b.zeroResize(x, to);
+  if (to == from || (it.op == Op::SConvert && (to < from || isNonNegative(x, known))))
+    return b.zeroResize(x, to);
   if (const Instruction* joined = x->as(Op::Bitcast); joined != nullptr && !x->type().isVector()) {
     const Instruction* parts = joined->operand(0)->as(Op::Construct);
     if (parts != nullptr && parts->type().bits == to) return b.bitcast(parts->operand(0), it.type());
@@ -44,7 +45,8 @@ Value* foldBitcast(Builder& b, Instruction& it) {
   if (constant == nullptr) return nullptr;
   std::vector<uint8_t> bytes;
   for (uint64_t lane : constant->lanes()) {
-    for (unsigned shift = 0; shift < x->type().bits; shift += 8) bytes.push_back(static_cast<uint8_t>(lane >> shift));
+    for (unsigned shift = 0; shift < x->type().bits; shift += 8)
+      bytes.push_back(static_cast<uint8_t>(lane >> shift));
   }
   return constantFromBytes(b.module(), it.type(), bytes);
 }
@@ -76,7 +78,8 @@ Value* foldConstruct(Builder& b, Instruction& it) {
   Value* source = firstExtract != nullptr ? firstExtract->operand(0) : nullptr;
   for (size_t i = 0; i < lanes.size(); ++i) {
     const auto* constant = lanes[i]->as<Constant>();
-    if (constant != nullptr || lanes[i]->isUndefined()) bits.push_back(constant != nullptr ? constant->bits() : 0);
+    if (constant != nullptr || lanes[i]->isUndefined())
+      bits.push_back(constant != nullptr ? constant->bits() : 0);
     const Instruction* taken = lanes[i]->as(Op::Extract);
     const bool isInPlace = taken != nullptr && taken->operand(0) == source && taken->literals[0] == i;
     if (!isInPlace && !lanes[i]->isUndefined()) source = nullptr;

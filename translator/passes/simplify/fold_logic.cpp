@@ -24,17 +24,20 @@ Value* foldNot(Builder& b, Value* operand) {
   if (inner == nullptr) return nullptr;
   if (inner->op == Op::LogicalNot) return inner->operand(0);
   const std::optional<Op> opposite = oppositeOf(inner->op);
-  return opposite && inner->uses().size() == 1 ? b.compare(*opposite, inner->operand(0), inner->operand(1)) : nullptr;
+  return opposite && inner->uses().size() == 1 ? b.compare(*opposite, inner->operand(0), inner->operand(1))
+                                               : nullptr;
 }
 
 Value* foldSelect(Builder& b, Instruction& it) {
   Value* condition = it.operand(0);
   Value* whenTrue = it.operand(1);
   Value* whenFalse = it.operand(2);
-  if (const std::optional<uint64_t> choice = uniformBits(condition)) return *choice != 0 ? whenTrue : whenFalse;
+  if (const std::optional<uint64_t> choice = uniformBits(condition))
+    return *choice != 0 ? whenTrue : whenFalse;
   if (whenTrue == whenFalse || whenFalse->isUndefined() || condition->isUndefined()) return whenTrue;
   if (whenTrue->isUndefined()) return whenFalse;
-  if (const Instruction* negation = condition->as(Op::LogicalNot)) return b.select(negation->operand(0), whenFalse, whenTrue);
+  if (const Instruction* negation = condition->as(Op::LogicalNot))
+    return b.select(negation->operand(0), whenFalse, whenTrue);
   if (!it.type().isBool()) return nullptr;
   if (uniformBits(whenFalse) == 0) return b.bitAnd(condition, whenTrue);
   if (uniformBits(whenTrue) == 1) return b.bitOr(condition, whenFalse);

@@ -33,7 +33,8 @@ Value* foldConstantLoad(Builder& b, Instruction& it) {
   const auto [base, offset] = splitOffset(it.operand(0));
   const auto* variable = base->as<Variable>();
   if (variable == nullptr || variable->type().space != Space::Constant || it.has(Flag::Volatile) ||
-      !variable->relocations.empty() || offset > variable->size || it.type().bytes() > variable->size - offset) {
+      !variable->relocations.empty() || offset > variable->size ||
+      it.type().bytes() > variable->size - offset) {
     return nullptr;
   }
   const std::span<const uint8_t> bytes = variable->bytes;

@@ -20,7 +20,8 @@ bool isWidened(const Value* value, Op extension) {
 bool fitsUnsigned(const Value* value, KnownBits& known) { return known.maximum(value) <= UINT32_MAX; }
 
 bool fitsSigned(const Value* value, KnownBits& known) {
-  if (const std::optional<uint64_t> bits = uniformBits(value)) return *bits + (uint64_t{1} << 31) <= UINT32_MAX;
+  if (const std::optional<uint64_t> bits = uniformBits(value))
+    return *bits + (uint64_t{1} << 31) <= UINT32_MAX;
   return isWidened(value, Op::SConvert) || known.maximum(value) <= INT32_MAX;
 }
 
@@ -52,9 +53,11 @@ Value* narrowTruncated(Builder& b, Value* wide, KnownBits& known) {
   const auto* it = wide->as<Instruction>();
   if (it == nullptr || !keepsToLowHalves(*it, known)) return nullptr;
   const auto isFree = [](const Value* operand) {
-    return operand->as<Constant>() != nullptr || isWidened(operand, Op::UConvert) || isWidened(operand, Op::SConvert);
+    return operand->as<Constant>() != nullptr || isWidened(operand, Op::UConvert) ||
+           isWidened(operand, Op::SConvert);
   };
-  return wide->uses().size() == 1 || std::ranges::all_of(it->operands(), isFree) ? onLowHalves(b, *it) : nullptr;
+  return wide->uses().size() == 1 || std::ranges::all_of(it->operands(), isFree) ? onLowHalves(b, *it)
+                                                                                 : nullptr;
 }
 
 /// The high half of x * (c << 32) + (d << 32), the form that LLVM gives to sign extension from 32 bits.
@@ -62,7 +65,8 @@ Value* highHalfOfScaled(Builder& b, Value* wide) {
   const WithConstant total = matchWithConstant(wide, Op::IAdd).value_or(WithConstant{wide, 0});
   const std::optional<WithConstant> scaled = matchScaling(total.operand);
   if (!scaled || ((scaled->bits | total.bits) & UINT32_MAX) != 0) return nullptr;
-  return b.binaryWith(Op::IAdd, b.binaryWith(Op::IMul, low(b, scaled->operand), scaled->bits >> 32), total.bits >> 32);
+  return b.binaryWith(Op::IAdd, b.binaryWith(Op::IMul, low(b, scaled->operand), scaled->bits >> 32),
+                      total.bits >> 32);
 }
 
 Value* narrowSignedShift(Builder& b, Instruction& it) {
@@ -81,7 +85,8 @@ bool resultFits(const Instruction& it, KnownBits& known) {
     case Op::BitwiseXor: return fitsUnsigned(&it, known);
     case Op::UDiv:
     case Op::UMod: return fitsUnsigned(it.operand(1), known) && fitsUnsigned(it.operand(0), known);
-    case Op::ShiftRightLogical: return known.maximum(it.operand(1)) < 32 && fitsUnsigned(it.operand(0), known);
+    case Op::ShiftRightLogical:
+      return known.maximum(it.operand(1)) < 32 && fitsUnsigned(it.operand(0), known);
     default: return false;
   }
 }

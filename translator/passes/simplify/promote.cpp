@@ -6,8 +6,8 @@
 #include <unordered_set>
 
 #include "translator/ir/builder.hpp"
-#include "translator/passes/simplify/simplify.hpp"
 #include "translator/passes/simplify/simplifier.hpp"
+#include "translator/passes/simplify/simplify.hpp"
 #include "translator/passes/simplify/ssa_builder.hpp"
 
 namespace scoria::translator {

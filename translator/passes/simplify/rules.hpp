@@ -43,7 +43,8 @@ inline std::optional<WithConstant> matchWithConstant(const ir::Value* value, ir:
 /// A multiplication by a constant, however it is written; `bits` is the factor.
 inline std::optional<WithConstant> matchScaling(const ir::Value* value) {
   const std::optional<WithConstant> shift = matchWithConstant(value, ir::Op::ShiftLeftLogical);
-  if (shift && shift->bits < value->type().bits) return WithConstant{shift->operand, uint64_t{1} << shift->bits};
+  if (shift && shift->bits < value->type().bits)
+    return WithConstant{shift->operand, uint64_t{1} << shift->bits};
   return matchWithConstant(value, ir::Op::IMul);
 }
 

@@ -55,14 +55,15 @@ class ExitPaths {
     return nest_.loops[nest_.levelOf(nest_.edges[edge])].depth < nest_.loops[loop_].depth;
   }
 
-  /// The exit that is best left outside: one that does more than return, then that of a block which repeats the
-  /// loop, then the first.
+  /// The exit that is best left outside: one that does more than return, then that of a block which repeats
+  /// the loop, then the first.
   uint32_t usualExit() const {
     uint32_t best = LoopNest::none;
     int bestRank = -1;
     for (uint32_t vertex : nest_.loops[loop_].members) {
       const std::vector<uint32_t>& out = nest_.vertices[vertex].out;
-      const bool repeats = std::ranges::any_of(out, [&](uint32_t edge) { return nest_.edges[edge].repeats == loop_; });
+      const bool repeats =
+          std::ranges::any_of(out, [&](uint32_t edge) { return nest_.edges[edge].repeats == loop_; });
       for (uint32_t edge : out) {
         const int rank = (nest_.vertices[nest_.edges[edge].to].out.empty() ? 0 : 2) + (repeats ? 1 : 0);
         if (rank <= bestRank || !leaves(edge)) continue;
