@@ -22,7 +22,8 @@ constexpr Pass pipeline[] = {
     PASS(lowerPrintf),
     PASS(lowerAsyncCopies),
 
-    // Built-in functions.
+    // Built-in functions, whose own constants must stay as they are.
+    PASS(flushDenormalConstants),
     PASS(lowerBuiltins),
 
     // Work-item functions, which the built-in library calls too.

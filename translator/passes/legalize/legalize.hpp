@@ -6,6 +6,10 @@
 
 namespace scoria::translator {
 
+/// Under Options::denormalsAreZero, makes the denormal constants of the kernel's float arithmetic zero. Other
+/// denormals are left to the device, since flushing them would cost the speed that the option asks for.
+void flushDenormalConstants(Translation& translation);
+
 /// Follows each buffer load of more than 32 bytes with a fence on local memory, in kernels that have none,
 /// where it costs nothing. Without it a driver that is short of registers takes the first piece of many such
 /// loads, then the second, and so fetches every cache line several times.
