@@ -61,6 +61,8 @@ struct ShaderKey {
   bool generalRange = false;
   /// False: no buffer argument that the kernel writes overlaps another buffer argument.
   bool overlappingBuffers = false;
+  /// False: every buffer argument is aligned to 128 bytes. True: only as its type is.
+  bool unalignedBuffers = false;
   /// True: the last groups may reach past the range, and the work-items there return at once. Only for a
   /// kernel that neither uses nor sees groups.
   bool clipRange = false;
@@ -73,8 +75,8 @@ struct ShaderKey {
 
   bool operator==(const ShaderKey& other) const {
     return generalRange == other.generalRange && overlappingBuffers == other.overlappingBuffers &&
-           clipRange == other.clipRange && fixedArguments == other.fixedArguments &&
-           std::ranges::equal(arguments, other.arguments);
+           unalignedBuffers == other.unalignedBuffers && clipRange == other.clipRange &&
+           fixedArguments == other.fixedArguments && std::ranges::equal(arguments, other.arguments);
   }
 };
 

@@ -66,6 +66,8 @@ void setSwitch(Translation& translation, const std::string& name, bool on) {
     translation.key.generalRange = on;
   } else if (name == "overlapping-buffers") {
     translation.key.overlappingBuffers = on;
+  } else if (name == "unaligned-buffers") {
+    translation.key.unalignedBuffers = on;
   } else if (name == "relaxed-math") {
     translation.options.relaxedMath = on;
   } else {

@@ -51,8 +51,9 @@ enum class Flag : uint16_t {
   Relaxed = 16,  ///< May be reassociated, and needs only the accuracy of relaxed maths.
   Native = 32,   ///< The hardware's own accuracy is enough: no pass lowers it further.
   Volatile = 64,
-  Coherent = 128,  ///< An access that barriers and atomics order: non-private, made available or visible.
-  ReadOnly = 256,  ///< A load from memory that nothing writes during the launch.
+  Coherent = 128,   ///< An access that barriers and atomics order: non-private, made available or visible.
+  ReadOnly = 256,   ///< A load from memory that nothing writes during the launch.
+  Unaligned = 512,  ///< A buffer argument that is only as aligned as its accesses say.
 };
 
 }  // namespace scoria::ir

@@ -128,9 +128,10 @@ class FunctionPrinter {
 
 std::span<const FlagName> flagNames() {
   static constexpr FlagName names[] = {
-      {Flag::NoSignedWrap, "nsw"},  {Flag::NoUnsignedWrap, "nuw"}, {Flag::Saturate, "saturate"},
-      {Flag::Contract, "contract"}, {Flag::Relaxed, "relaxed"},    {Flag::Native, "native"},
-      {Flag::Volatile, "volatile"}, {Flag::Coherent, "coherent"},  {Flag::ReadOnly, "readonly"},
+      {Flag::NoSignedWrap, "nsw"},    {Flag::NoUnsignedWrap, "nuw"}, {Flag::Saturate, "saturate"},
+      {Flag::Contract, "contract"},   {Flag::Relaxed, "relaxed"},    {Flag::Native, "native"},
+      {Flag::Volatile, "volatile"},   {Flag::Coherent, "coherent"},  {Flag::ReadOnly, "readonly"},
+      {Flag::Unaligned, "unaligned"},
   };
   return names;
 }

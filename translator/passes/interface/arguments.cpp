@@ -59,7 +59,9 @@ void lowerArguments(Translation& translation) {
     } else if (type == Type::pointer(Space::Private)) {
       argument->replaceAllUsesWith(copyAggregate(b, translation.kernel.arguments.at(index).size, index));
     } else if (type.isPointer()) {
-      argument->replaceAllUsesWith(readParameter(b, type, ParameterKind::Argument, index));
+      Value* pointer = readParameter(b, type, ParameterKind::Argument, index);
+      pointer->as<Instruction>()->set(Flag::Unaligned, translation.key.unalignedBuffers);
+      argument->replaceAllUsesWith(pointer);
     } else {
       argument->replaceAllUsesWith(readValue(b, type, index));
     }

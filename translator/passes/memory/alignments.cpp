@@ -63,7 +63,7 @@ uint64_t Alignments::compute(const Instruction& instruction) const {
     case Op::Parameter: {
       const bool isBuffer =
           instruction.type().isPointer() && instruction.literal<ParameterKind>(0) == ParameterKind::Argument;
-      return isBuffer ? dividing(argumentAlignment) : 1;
+      return isBuffer && !instruction.has(Flag::Unaligned) ? dividing(argumentAlignment) : 1;
     }
     case Op::PtrAdd: return std::min(operand(0), dividing(operand(1) * instruction.literals[0]));
     case Op::IAdd:
