@@ -32,6 +32,7 @@ struct Options {
   bool finiteMath = false;                  ///< -cl-fast-relaxed-math or -cl-finite-math-only.
   bool denormalsAreZero = false;            ///< -cl-denorms-are-zero.
   bool correctlyRoundedDivideSqrt = false;  ///< -cl-fp32-correctly-rounded-divide-sqrt.
+  bool checksBounds = false;                ///< Accesses outside their object are recorded, and not made.
 };
 
 /// The specialisation constants that a module declares, with their defaults. Throws Error when the words are

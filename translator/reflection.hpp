@@ -94,6 +94,9 @@ enum class ParameterKind : uint8_t {
   Tables,             ///< The address of a buffer that holds Reflection::tables.
   PrintfBuffer,       ///< The address of the printf buffer.
   Spill,              ///< The address of a 16-byte aligned buffer that holds the spilled parameters.
+  FaultBuffer,        ///< The address of the buffer that translator/fault_buffer.hpp describes.
+  BufferSize,         ///< 64 bits, by argument: of the memory that it points into.
+  BufferOffset,       ///< 64 bits, by argument: how far into that memory it points.
   // The rest are of 32 bits, and by argument.
   ImageWidth,
   ImageHeight,
@@ -138,6 +141,22 @@ inline constexpr uint32_t printfOverflow = ~0U;
 /// argument in order gives its size in bytes. A shader need not declare those that it does not use.
 inline constexpr uint32_t firstLocalSizeConstant = 3;
 
+/// What a module says of where an instruction comes from. Any part may be empty.
+struct SourceLocation {
+  std::string function;
+  std::string file;
+  uint32_t line = 0;
+  std::string text;      ///< Of the line.
+  std::string variable;  ///< The name of the private variable that is declared here.
+};
+
+/// An access whose bounds the shader checks.
+struct CheckedAccess {
+  enum class Kind : uint8_t { Read, Write, Atomic };
+  Kind kind = Kind::Read;
+  SourceLocation location;
+};
+
 struct Reflection {
   std::vector<Parameter> parameters;  ///< Only those that the shader reads.
   uint32_t pushConstantSize = 0;
@@ -156,6 +175,9 @@ struct Reflection {
   /// known.
   std::vector<uint32_t> fixableArguments;
   std::vector<Descriptor> descriptors;  ///< By binding.
+  /// Under Options::checksBounds: the accesses, and in words what they may be meant for.
+  std::vector<CheckedAccess> checkedAccesses;
+  std::vector<std::string> checkedObjects;
 };
 
 /// A Vulkan 1.2 compute shader. Its entry point is named "main".

@@ -22,6 +22,8 @@ struct Settings {
   uint64_t cacheBytes = uint64_t{1} << 30;
   std::string dumpDirectory;
   std::string traceFile;
+  bool check = false;
+  std::string checkFile;
   std::vector<std::string> disabled;
   std::vector<std::string> complaints;  ///< A sentence for each variable whose value was ignored.
 

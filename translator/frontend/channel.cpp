@@ -17,7 +17,8 @@ concept Is = std::same_as<std::remove_const_t<T>, Record>;
 void members(auto& wire, Is<Header> auto& header) { wire(header.name, header.text); }
 void members(auto& wire, Is<Dependency> auto& file) { wire(file.path, file.kind, file.hash); }
 void members(auto& wire, Is<Request> auto& request) {
-  wire(request.source, request.path, request.arguments, request.headers, request.target, request.separate);
+  wire(request.source, request.path, request.arguments, request.headers, request.target, request.separate,
+       request.checked);
 }
 void members(auto& wire, Is<Result> auto& result) {
   wire(result.ok, result.log, result.spirv, result.dependencies, result.repeatable);

@@ -25,6 +25,8 @@ struct Request {
   std::vector<Header> headers;
   translator::Target target;
   bool separate = false;  ///< Whether it will be linked with others, so that its exports must be kept.
+  /// Whether its accesses will be checked: all of them are then kept as written, with their lines.
+  bool checked = false;
 };
 
 struct Result {

@@ -56,6 +56,7 @@ Value* assemble(Builder& b, std::span<Value* const> units, Type type) {
 
 Instruction* Builder::emit(Op op, Type type, List<Value*> operands, List<uint64_t> literals) {
   Instruction* instruction = module().create(op, type, operands, literals);
+  instruction->location = location_;
   instruction->moveTo(block(), position_);
   return instruction;
 }
@@ -195,7 +196,8 @@ Instruction* Builder::phi(Type type) {
 Block* Builder::openGap() {
   if (position_ == nullptr) return function().addBlock();
   Block* rest = block();
-  *this = Builder(rest->splitOffHead(position_));
+  block_ = rest->splitOffHead(position_);
+  position_ = nullptr;
   return rest;
 }
 

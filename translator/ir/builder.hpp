@@ -17,7 +17,11 @@ constexpr uint64_t literalOf(T value) {
 class Builder {
  public:
   explicit Builder(Block* atEnd) : block_(atEnd) {}
-  explicit Builder(Instruction* before) : block_(before->block()), position_(before) {}
+  /// What it emits has the source location of `before`.
+  explicit Builder(Instruction* before)
+      : block_(before->block()), position_(before), location_(before->location) {}
+
+  void setLocation(uint32_t location) { location_ = location; }
 
   Block* block() const { return position_ != nullptr ? position_->block() : block_; }
   Function& function() const { return *block()->function(); }
@@ -128,11 +132,13 @@ class Builder {
   /// Leaves this builder at the end of an unterminated block, and returns the block where code goes on.
   Block* openGap();
   void continueAt(Block* block) {
-    *this = block->first() != nullptr ? Builder(block->firstAfterPhis()) : Builder(block);
+    block_ = block;
+    position_ = block->first() != nullptr ? block->firstAfterPhis() : nullptr;
   }
 
   Block* block_;
   Instruction* position_ = nullptr;
+  uint32_t location_ = 0;
 };
 
 /// The alignment of an address `offset` bytes past one that is aligned to `alignment`.

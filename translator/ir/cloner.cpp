@@ -30,6 +30,7 @@ std::vector<Block*> Cloner::cloneBlocks(List<Block*> blocks, Function& into) {
     for (const Instruction* instruction : *block) {
       Instruction* twin = module_.create(instruction->op, instruction->type(), {}, instruction->literals);
       twin->flags = instruction->flags;
+      twin->location = instruction->location;
       twin->moveTo(copy);
       map(instruction, twin);
       pairs.emplace_back(instruction, twin);

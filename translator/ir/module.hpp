@@ -154,6 +154,7 @@ class Instruction : public Value {
 
   Op op;
   uint16_t flags = 0;
+  uint32_t location = 0;  ///< An index of the program's source locations, where those are kept; 0 for none.
   std::vector<uint64_t> literals;
 
   bool has(Flag flag) const { return (flags & static_cast<uint16_t>(flag)) != 0; }

@@ -39,6 +39,9 @@ const char* nameOf(ParameterKind kind) {
     case ParameterKind::Tables: return "tables";
     case ParameterKind::PrintfBuffer: return "printfBuffer";
     case ParameterKind::Spill: return "spill";
+    case ParameterKind::FaultBuffer: return "faultBuffer";
+    case ParameterKind::BufferSize: return "bufferSize";
+    case ParameterKind::BufferOffset: return "bufferOffset";
     case ParameterKind::ImageWidth: return "imageWidth";
     case ParameterKind::ImageHeight: return "imageHeight";
     case ParameterKind::ImageDepth: return "imageDepth";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <unordered_map>
 
@@ -21,7 +22,8 @@ struct Translation {
   ShaderKey key;
   KernelInfo kernel;
   const VariableOffsets* variableOffsets = nullptr;
-  Reflection reflection;  ///< Each pass fills in what it decides.
+  std::span<const SourceLocation> locations;  ///< By Instruction::location.
+  Reflection reflection;                      ///< Each pass fills in what it decides.
 };
 
 }  // namespace scoria::translator
