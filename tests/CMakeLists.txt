@@ -19,6 +19,12 @@ function(scoria_device_test name)
   set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED validation TIMEOUT 300)
 endfunction()
 
+# scoria_unvalidated_test(NAME COMMAND...): a test that runs on Scoria, under a Vulkan layer of its own or none.
+function(scoria_unvalidated_test name)
+  add_test(NAME ${name} COMMAND scoria_cli run -- ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT SCORIA_CACHE=0 TIMEOUT 300)
+endfunction()
+
 # The static libraries declared in a folder and below it.
 function(scoria_libraries_in folder result)
   get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
@@ -77,7 +83,7 @@ endforeach()
 set_property(TEST api.several_devices api.several_devices.discrete APPEND
              PROPERTY ENVIRONMENT "XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/twins")
 
-foreach(part passes kernels gl cli apps bench fuzz)
+foreach(part passes kernels gl cli apps bench fuzz graphs faults)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
     add_subdirectory(${part})
   endif()
