@@ -54,7 +54,10 @@ int spawn(pid_t& process, int input) {
                            POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
 
   char* const arguments[] = {const_cast<char*>(program.c_str()), nullptr};
-  char* const environment[] = {nullptr};
+  // No variable may change a build's result, but the compiler must find its libraries as this process did.
+  const char* const libraries = secure_getenv("LD_LIBRARY_PATH");
+  std::string searchPath = std::string("LD_LIBRARY_PATH=") + (libraries ? libraries : "");
+  char* const environment[] = {searchPath.data(), nullptr};
   const int error = posix_spawn(&process, program.c_str(), &files, &attributes, arguments, environment);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
