@@ -70,6 +70,12 @@ foreach(name barriers buffers image image_views queues several_devices)
   set_property(TEST api.${name}.discrete PROPERTY ENVIRONMENT SCORIA_DISABLE=unified-memory)
 endforeach()
 
+# And on those of one whose memory it sees uncached.
+foreach(name buffers queues)
+  scoria_device_test(api.${name}.window $<TARGET_FILE:api-${name}>)
+  set_property(TEST api.${name}.window PROPERTY ENVIRONMENT SCORIA_DISABLE=cached-memory)
+endforeach()
+
 # Again with the Vulkan driver's linear filter, which a CPU does not use.
 scoria_device_test(api.image_kernel.as-gpu $<TARGET_FILE:api-image_kernel> --gtest_filter=-Formats.*)
 set_property(TEST api.image_kernel.as-gpu PROPERTY ENVIRONMENT SCORIA_DEVICE_TYPE=gpu)

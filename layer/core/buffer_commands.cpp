@@ -8,7 +8,6 @@
 namespace scoria::core {
 namespace {
 
-using HostUse = vulkan::Transfers::HostUse;
 using Recorded = Queue::Recorded;
 using vulkan::reading;
 using vulkan::writing;
@@ -42,9 +41,9 @@ void enqueueRead(Queue& queue, const Request& request, Buffer& buffer, void* hos
   if (region.extent.bytes() == 0) return enqueueNothing(queue, request);
   region.source.offset += buffer.origin();
   enqueueDownload(queue, request, host, region, owner,
-                  [&device = queue.device(), buffer = Ref(buffer), host, region] {
+                  [&device = queue.device(), buffer = Ref(buffer), host, region](HostUse use) {
                     return transfersOf(device).download(buffer->storageFor(device, reading), host, region,
-                                                        HostUse::UntilTicket);
+                                                        use);
                   });
 }
 

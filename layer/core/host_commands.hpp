@@ -9,13 +9,16 @@
 
 namespace scoria::core {
 
-/// `download()` records the transfer, which may use the host's memory until the ticket that it gives.
+using HostUse = vulkan::Transfers::HostUse;
+
+/// `download(hostUse)` records the transfer, which may use the host's memory until the ticket that it gives.
 template <class Download>
 void enqueueDownload(Queue& queue, const Request& request, void* host, const vulkan::Region& region,
                      const std::shared_ptr<std::byte>& owner, Download download) {
   vulkan::Transfers& transfers = queue.device().vulkan().transfers();
-  auto command = [&transfers, owner, download = std::move(download)] {
-    const vulkan::Ticket ticket = download();
+  const HostUse use = request.blocking ? HostUse::UntilAwaitedTicket : HostUse::UntilTicket;
+  auto command = [&transfers, owner, use, download = std::move(download)] {
+    const vulkan::Ticket ticket = download(use);
     if (owner) transfers.hostMemory().keepUntil(ticket, owner);
     return Queue::Recorded{ticket};
   };
@@ -30,7 +33,6 @@ void enqueueDownload(Queue& queue, const Request& request, void* host, const vul
 template <class Upload>
 void enqueueUpload(Queue& queue, const Request& request, const vulkan::Region& region,
                    std::shared_ptr<std::byte> owner, Upload upload) {
-  using HostUse = vulkan::Transfers::HostUse;
   // A blocking write beyond this is waited for, or applications would time it as part of their next command.
   constexpr size_t briefBytes = 256 << 10;
   // Once the host's memory is free again, every later command finds the content in place.

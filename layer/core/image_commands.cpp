@@ -8,7 +8,6 @@
 namespace scoria::core {
 namespace {
 
-using HostUse = vulkan::Transfers::HostUse;
 using Recorded = Queue::Recorded;
 using vulkan::ImageTransfers;
 using vulkan::reading;
@@ -56,11 +55,11 @@ void enqueueRead(Queue& queue, const Request& request, Image& image, const Box& 
                  const Layout& layout, const std::shared_ptr<std::byte>& owner) {
   const Region region{extentOf(image, box), image.layoutOf(box), layout};
   if (image.buffer()) return enqueueRead(queue, request, *image.buffer(), host, region, owner);
-  enqueueDownload(
-      queue, request, host, region, owner, [&device = queue.device(), image = Ref(image), box, host, layout] {
-        return ImageTransfers(device.vulkan())
-            .download(image->storageFor(device, reading), box, host, layout, HostUse::UntilTicket);
-      });
+  enqueueDownload(queue, request, host, region, owner,
+                  [&device = queue.device(), image = Ref(image), box, host, layout](HostUse use) {
+                    return ImageTransfers(device.vulkan())
+                        .download(image->storageFor(device, reading), box, host, layout, use);
+                  });
 }
 
 void enqueueWrite(Queue& queue, const Request& request, const void* host, const Layout& layout, Image& image,

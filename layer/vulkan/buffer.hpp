@@ -35,8 +35,10 @@ class Buffer final : public Resource, public std::enable_shared_from_this<Buffer
   uint64_t capacity() const { return capacity_; }
   Placement placement() const { return placement_; }
 
-  /// Null where the host cannot see the memory.
+  /// Null where the host cannot use the memory as its own.
   std::byte* hostBytes() const { return hostBytes_; }
+  /// Failing that, a coherent view that is quick to write and slow to read, where the device offers one.
+  std::byte* window() const { return window_; }
   /// Whether `flush` and `invalidate` have nothing to do.
   bool coherent() const { return coherent_; }
   /// After the host has written, before commands read.
@@ -63,6 +65,7 @@ class Buffer final : public Resource, public std::enable_shared_from_this<Buffer
   VkBuffer handle_ = VK_NULL_HANDLE;
   uint64_t address_ = 0;
   std::byte* hostBytes_ = nullptr;
+  std::byte* window_ = nullptr;
   bool coherent_ = true;
 };
 

@@ -27,7 +27,7 @@ uint64_t budgetFor(const PhysicalDevice& physical) {
   return std::clamp(physical.memoryBytes / 16, 128 * mebibyte, 2048 * mebibyte);
 }
 
-VmaAllocationCreateInfo allocationFor(Placement placement, bool unifiedMemory) {
+VmaAllocationCreateInfo allocationFor(Placement placement, const PhysicalDevice& physical) {
   constexpr VmaAllocationCreateFlags mapped = VMA_ALLOCATION_CREATE_MAPPED_BIT;
   switch (placement) {
     case Placement::Host:
@@ -38,7 +38,8 @@ VmaAllocationCreateInfo allocationFor(Placement placement, bool unifiedMemory) {
               .usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE};
     case Placement::Device: break;
   }
-  if (unifiedMemory) return {.flags = mapped, .requiredFlags = unifiedMemoryFlags};
+  if (physical.unifiedMemory) return {.flags = mapped, .requiredFlags = unifiedMemoryFlags};
+  if (physical.memoryWindow) return {.flags = mapped, .requiredFlags = windowMemoryFlags};
   return {.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE, .requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
 }
 
@@ -111,7 +112,7 @@ std::unique_ptr<Buffer> BufferPool::allocate(uint64_t capacity, Placement placem
   std::unique_ptr<Buffer> buffer(new Buffer(allocator_, capacity, placement));
   const VkBufferCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = capacity, .usage = Buffer::usage};
-  const VmaAllocationCreateInfo wanted = allocationFor(placement, device_.physical().unifiedMemory);
+  const VmaAllocationCreateInfo wanted = allocationFor(placement, device_.physical());
   VmaAllocationInfo allocation;
   const VkResult result = vmaCreateBufferWithAlignment(allocator_, &info, &wanted, Buffer::alignment,
                                                        &buffer->handle_, &buffer->allocation_, &allocation);
@@ -122,7 +123,8 @@ std::unique_ptr<Buffer> BufferPool::allocate(uint64_t capacity, Placement placem
   if ((wanted.flags & VMA_ALLOCATION_CREATE_MAPPED_BIT) != 0) {
     VkMemoryPropertyFlags flags;
     vmaGetMemoryTypeProperties(allocator_, allocation.memoryType, &flags);
-    buffer->hostBytes_ = static_cast<std::byte*>(allocation.pMappedData);
+    const bool isWindow = placement == Placement::Device && device_.physical().memoryWindow;
+    (isWindow ? buffer->window_ : buffer->hostBytes_) = static_cast<std::byte*>(allocation.pMappedData);
     buffer->coherent_ = (flags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) != 0;
   }
   return buffer;

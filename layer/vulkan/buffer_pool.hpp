@@ -11,10 +11,13 @@ namespace scoria::vulkan {
 
 class Device;
 
+/// The device's memory, which the host can reach.
+inline constexpr VkMemoryPropertyFlags windowMemoryFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT |
+                                                           VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+                                                           VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
 /// Memory that is as good for the host as for the device.
 inline constexpr VkMemoryPropertyFlags unifiedMemoryFlags =
-    VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
-    VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    windowMemoryFlags | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
 
 /// Allocates buffers, and takes them back for reuse when they are dropped. A Device buffer is reused even
 /// while commands are still at work on it: its history goes with it, so the new owner's commands wait for

@@ -65,9 +65,12 @@ void describeMemory(PhysicalDevice& device) {
     return largest;
   };
   device.memoryBytes = largestHeap(VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-  device.unifiedMemory = largestHeap(unifiedMemoryFlags) == device.memoryBytes &&
+  const bool reachable =
+      largestHeap(windowMemoryFlags) == device.memoryBytes && !settings().disables("unified-memory");
+  device.unifiedMemory = reachable && largestHeap(unifiedMemoryFlags) == device.memoryBytes &&
                          device.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU &&
-                         !settings().disables("unified-memory");
+                         !settings().disables("cached-memory");
+  device.memoryWindow = reachable && !device.unifiedMemory;
 }
 
 /// The properties that extensions add; zero where the device lacks the extension.

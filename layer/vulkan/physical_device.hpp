@@ -28,8 +28,10 @@ struct PhysicalDevice {
   uint64_t memoryBytes = 0;  ///< Of the heap that buffers live in.
   uint64_t maxBufferBytes = 0;
   uint32_t computeUnits = 1;
-  /// Whether the host reads and writes buffers in place. SCORIA_DISABLE calls it "unified-memory".
+  /// Whether the host reads and writes buffers in place.
   bool unifiedMemory = false;
+  /// Whether, short of that, it can reach all of their memory uncached, as through a resizable BAR.
+  bool memoryWindow = false;
   bool maintenance4 = false;
   bool subgroupSizeControl = false;  ///< Whether pipelines can ask for a sub-group size.
   uint32_t queueFamily = 0;

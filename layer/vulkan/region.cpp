@@ -1,7 +1,6 @@
 #include "layer/vulkan/region.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 namespace scoria::vulkan {
 namespace {
@@ -43,12 +42,6 @@ bool Region::overlapsItself() const {
   forEachRow(
       [&](uint64_t from, uint64_t) { overlap |= meets(from, from + extent.width, destination, extent); });
   return overlap;
-}
-
-void Region::copy(const std::byte* from, std::byte* to) const {
-  forEachRow([&](uint64_t fromOffset, uint64_t toOffset) {
-    std::memmove(to + toOffset, from + fromOffset, extent.width);
-  });
 }
 
 Pieces::Pieces(const Region& region, uint64_t limit) : region_(region) {

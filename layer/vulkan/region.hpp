@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace scoria::vulkan {
 
@@ -33,6 +34,12 @@ struct Layout {
   bool operator==(const Layout&) const = default;
 };
 
+/// From the first byte of a box to its last.
+inline std::span<const std::byte> spanOf(const std::byte* memory, const Layout& layout,
+                                         const Extent& extent) {
+  return {memory + layout.offset, memory + layout.end(extent)};
+}
+
 /// A box, not empty, to be copied from one place to another.
 struct Region {
   Extent extent;
@@ -57,8 +64,6 @@ struct Region {
         visit(source.at(0, row, slice), destination.at(0, row, slice));
     }
   }
-
-  void copy(const std::byte* from, std::byte* to) const;
 };
 
 /// A region cut into boxes of at most `limit` bytes.

@@ -23,7 +23,7 @@ constexpr Ticket mostBatchesInFlight = 32;
 
 // Waking from a sleep costs tens of microseconds. A device that is the CPU needs the core more.
 constexpr uint64_t gpuSpinNanoseconds = 2'000'000;
-constexpr uint64_t cpuSpinNanoseconds = 50'000;
+constexpr uint64_t briefSpinNanoseconds = 50'000;
 constexpr uint64_t sleepNanoseconds = 100'000'000;
 constexpr uint64_t exitNanoseconds = 5'000'000'000;
 
@@ -128,13 +128,20 @@ bool Stream::tryWait(Ticket ticket) {
   if (hasRetired(ticket)) return true;
   const TraceSpan span("wait", "wait for the device");
   flush(ticket);
-  Ticket reached = spinUntil(ticket);
+  Ticket reached = spinUntil(ticket, device_.physical().isCpu() ? briefSpinNanoseconds : gpuSpinNanoseconds);
   while (reached < ticket && !lost()) reached = sleepUntil(ticket);
   retire(reached);
   return hasRetired(ticket);
 }
 
 void Stream::wait(Ticket ticket) { require(tryWait(ticket), CL_OUT_OF_RESOURCES, "the device is lost"); }
+
+bool Stream::waitBriefly(Ticket ticket) {
+  if (hasRetired(ticket)) return true;
+  flush(ticket);
+  retire(spinUntil(ticket, briefSpinNanoseconds));
+  return hasRetired(ticket);
+}
 
 void Stream::awaitTimestamps() {
   Lock lock(mutex_);
@@ -154,9 +161,9 @@ Ticket Stream::finished() {
   return 0;
 }
 
-Ticket Stream::spinUntil(Ticket ticket) {
+Ticket Stream::spinUntil(Ticket ticket, uint64_t nanoseconds) {
   const bool sharesCores = device_.physical().isCpu();
-  const uint64_t deadline = now() + (sharesCores ? cpuSpinNanoseconds : gpuSpinNanoseconds);
+  const uint64_t deadline = now() + nanoseconds;
   while (true) {
     const Ticket reached = finished();
     if (reached >= ticket || lost() || now() > deadline) return reached;

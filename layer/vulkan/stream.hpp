@@ -46,6 +46,8 @@ class Stream {
   bool tryWait(Ticket ticket);
   /// The same, but throws on a lost device.
   void wait(Ticket ticket);
+  /// Waits for no longer than a few round trips to the device, and tells whether the ticket has retired.
+  bool waitBriefly(Ticket ticket);
   /// To be called between commands: submits a batch that is long enough, and holds back a host that is far
   /// ahead.
   void pace() {
@@ -82,7 +84,7 @@ class Stream {
   void catchUp();
   Ticket finished();
   Ticket sleepUntil(Ticket ticket);
-  Ticket spinUntil(Ticket ticket);
+  Ticket spinUntil(Ticket ticket, uint64_t nanoseconds);
   void retire(Ticket finished);
   void callWatchers();
   void monitor();

@@ -16,12 +16,4 @@ std::thread startThread(const char* name, std::function<void()> body);
 void runInBackground(const std::function<void()>& body);
 void stopBackgroundWork();
 
-/// The most threads that `runOnLanes` puts to work.
-unsigned laneCount();
-
-/// Runs `lane` on this thread, and on as many of `count - 1` others as are free to start before it returns.
-/// The lanes must share out the work among themselves. Returns when all have, and throws what any of them
-/// threw.
-void runOnLanes(unsigned count, const std::function<void()>& lane);
-
 }  // namespace scoria::vulkan

@@ -1,28 +1,24 @@
 #include "layer/vulkan/transfers.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
-#include <optional>
 
 #include "layer/vulkan/device.hpp"
+#include "layer/vulkan/host_copy.hpp"
 #include "layer/vulkan/recorder.hpp"
-#include "layer/vulkan/thread.hpp"
 
 namespace scoria::vulkan {
 namespace {
 
 /// Up to this size, an upload is written into the command buffer itself.
 constexpr uint64_t mostInlineBytes = 4 << 10;
-/// From this size on, a transfer is cut into chunks and shared among threads.
-constexpr uint64_t largeBytes = 1 << 20;
-constexpr uint64_t smallestChunk = 256 << 10;
+/// Up to these sizes, the host copies through a window sooner than the device could be asked to.
+constexpr uint64_t mostWindowReadBytes = 8 << 10;
+constexpr uint64_t mostWindowWriteFromPinnedBytes = 64 << 10;
 constexpr uint64_t largestChunk = 4 << 20;
 
-bool isLarge(const Region& region) { return region.extent.bytes() >= largeBytes; }
-
-HostMemory::Bytes spanOf(const std::byte* host, const Layout& layout, const Extent& extent) {
-  return {host + layout.offset, host + layout.end(extent)};
-}
+bool isLarge(const Region& region) { return region.extent.bytes() >= sharedCopyBytes; }
 
 /// A box in the application's memory, as it lies in the pinned buffer that holds it.
 Layout within(const Buffer& pinned, const std::byte* host, Layout layout) {
@@ -40,36 +36,36 @@ struct Staged {
         out{region.extent, in.destination, region.destination} {}
 };
 
-/// A large transfer, from which threads take chunks until none is left.
+/// A large transfer, cut into chunks that pass through a ring of staging buffers: the host copies one while
+/// the device copies others.
 class Chunks {
  public:
-  explicit Chunks(const Region& region)
-      : chunkBytes_(std::clamp(std::bit_floor(region.extent.bytes() / (2 * laneCount())), smallestChunk,
-                               largestChunk)),
+  static constexpr uint64_t ringLength = 4;
+
+  struct Slot {
+    std::shared_ptr<Buffer> staging;
+    Ticket ticket = 0;  ///< Of the device's copy.
+  };
+
+  Chunks(Device& device, const Region& region)
+      : device_(device),
+        chunkBytes_(std::clamp(std::bit_floor(region.extent.bytes() / 8), sharedCopyBytes, largestChunk)),
         pieces_(region, chunkBytes_) {}
 
-  uint64_t chunkBytes() const { return chunkBytes_; }
+  uint64_t size() const { return pieces_.size(); }
+  Staged operator[](uint64_t index) const { return {pieces_[index], 0}; }
 
-  std::optional<Region> take() {
-    const uint64_t index = next_++;
-    return index < pieces_.size() ? std::optional(pieces_[index]) : std::nullopt;
-  }
-
-  void share(const std::function<void()>& lane) const {
-    runOnLanes(std::min<uint64_t>(pieces_.size() / 2, laneCount()), lane);
+  Slot& slotFor(uint64_t index) {
+    Slot& slot = ring_[index % ringLength];
+    if (!slot.staging) slot.staging = device_.createBuffer(chunkBytes_, Placement::Host);
+    return slot;
   }
 
  private:
+  Device& device_;
   const uint64_t chunkBytes_;
   const Pieces pieces_;
-  std::atomic<uint64_t> next_ = 0;
-};
-
-/// One of the two staging buffers of a lane: the host works on one while the device works on the other.
-struct Slot {
-  std::shared_ptr<Buffer> staging;
-  Ticket ticket = 0;
-  std::optional<Region> arriving;
+  std::array<Slot, ringLength> ring_;
 };
 
 }  // namespace
@@ -79,8 +75,14 @@ Ticket Transfers::upload(const void* host, Buffer& buffer, const Region& request
   const auto* bytes = static_cast<const std::byte*>(host);
   Region region = requested.merged();
   const HostMemory::Bytes range = spanOf(bytes, region.source, region.extent);
+  const Ticket busyUntil = stream.lastConflicting(buffer, writing);
+  const bool windowIsOpen = buffer.window() && stream.hasRetired(busyUntil);
 
   if (const std::shared_ptr<Buffer> pinned = hostMemory_.pinnedAround(range)) {
+    if (windowIsOpen && region.extent.bytes() <= mostWindowWriteFromPinnedBytes &&
+        stream.hasRetired(pinned->lastUse().conflicting(reading))) {
+      return copyNow(bytes, buffer.window(), region, Caching::BypassWrites);
+    }
     region.source = within(*pinned, bytes, region.source);
     const Ticket ticket = copier_.copy(*pinned, buffer, region);
     if (use == HostUse::UntilReturn) stream.wait(ticket);
@@ -89,15 +91,11 @@ Ticket Transfers::upload(const void* host, Buffer& buffer, const Region& request
   hostMemory_.awaitWrites(range);
   if (buffer.hostBytes()) {
     if (range.data() == buffer.hostBytes() + region.destination.offset && region.extent.rows == 1) return 0;
-    const Ticket busyUntil = stream.lastConflicting(buffer, writing);
-    // Staging would copy twice, with the same memory and cores.
-    if (isLarge(region)) stream.wait(busyUntil);
-    if (stream.hasRetired(busyUntil)) {
-      copyOnHost(bytes, buffer.hostBytes(), region);
-      return 0;
-    }
+    if (tryInPlace(bytes, buffer.hostBytes(), region, range, busyUntil)) return 0;
   }
-  return isLarge(region) ? uploadInChunks(bytes, buffer, region) : uploadInBatch(bytes, buffer, region);
+  if (isLarge(region)) return uploadInChunks(bytes, buffer, region);
+  return windowIsOpen ? copyNow(bytes, buffer.window(), region, Caching::BypassWrites)
+                      : uploadInBatch(bytes, buffer, region);
 }
 
 Ticket Transfers::download(Buffer& buffer, void* host, const Region& requested, HostUse use) {
@@ -105,22 +103,32 @@ Ticket Transfers::download(Buffer& buffer, void* host, const Region& requested, 
   auto* bytes = static_cast<std::byte*>(host);
   Region region = requested.merged();
   const HostMemory::Bytes range = spanOf(bytes, region.destination, region.extent);
-  const bool mayWait = use == HostUse::UntilReturn || isLarge(region);
+  const std::shared_ptr<Buffer> pinned = hostMemory_.pinnedAround(range);
+  const Ticket readableAt =
+      std::max(stream.lastConflicting(buffer, reading), pinned ? pinned->lastUse().conflicting(writing) : 0);
+  const auto isReadable = [&] {
+    return use == HostUse::UntilTicket ? stream.hasRetired(readableAt) : stream.waitBriefly(readableAt);
+  };
+  // Each row costs a trip over the bus.
+  const bool suitsWindow =
+      region.extent.bytes() == region.extent.width && region.extent.width <= mostWindowReadBytes;
+
+  if (buffer.window() && suitsWindow && isReadable()) {
+    hostMemory_.awaitWrites(range);
+    return copyNow(buffer.window(), bytes, region, Caching::BypassReads);
+  }
+  if (buffer.hostBytes() && tryInPlace(buffer.hostBytes(), bytes, region, range, readableAt)) return 0;
 
   Ticket ticket = 0;
-  if (const std::shared_ptr<Buffer> pinned = hostMemory_.pinnedAround(range)) {
+  if (pinned) {
     region.destination = within(*pinned, bytes, region.destination);
     ticket = copier_.copy(buffer, *pinned, region);
-  } else if (buffer.hostBytes() && (mayWait || stream.hasRetired(stream.lastConflicting(buffer, reading)))) {
-    hostMemory_.awaitWrites(range);
-    stream.wait(stream.lastConflicting(buffer, reading));
-    copyOnHost(buffer.hostBytes(), bytes, region);
   } else if (isLarge(region)) {
     hostMemory_.awaitWrites(range);
     downloadInChunks(buffer, bytes, region);
   } else {
     ticket = downloadInBatch(buffer, bytes, region);
-    if (use == HostUse::UntilTicket) hostMemory_.expectWrite(range, ticket);
+    if (use != HostUse::UntilReturn) hostMemory_.expectWrite(range, ticket);
   }
   if (use == HostUse::UntilReturn) stream.wait(ticket);
   return ticket;
@@ -138,13 +146,21 @@ void Transfers::initialize(Buffer& buffer, uint64_t size, std::span<const uint8_
   if (size > content.size()) copier_.fill(buffer, content.size(), size - content.size(), zero);
 }
 
-void Transfers::copyOnHost(const std::byte* from, std::byte* to, const Region& region) {
+bool Transfers::tryInPlace(const std::byte* from, std::byte* to, const Region& region,
+                           HostMemory::Bytes range, Ticket busyUntil) {
+  // For a large transfer, waiting beats staging, which would copy twice with the same memory and cores.
+  if (!(isLarge(region) || device_.stream().hasRetired(busyUntil)) || hostMemory_.pinnedAround(range))
+    return false;
+  hostMemory_.awaitWrites(range);
+  device_.stream().wait(busyUntil);
+  copyNow(from, to, region.merged(), cachingFor(region.extent.bytes()));
+  return true;
+}
+
+Ticket Transfers::copyNow(const std::byte* from, std::byte* to, const Region& region, Caching caching) {
   device_.stream().awaitTimestamps();
-  if (!isLarge(region)) return region.copy(from, to);
-  Chunks chunks(region);
-  chunks.share([&] {
-    while (const std::optional<Region> chunk = chunks.take()) chunk->copy(from, to);
-  });
+  copyOnHost(from, to, region, caching);
+  return 0;
 }
 
 Ticket Transfers::uploadInBatch(const std::byte* host, Buffer& buffer, const Region& region) {
@@ -158,7 +174,7 @@ Ticket Transfers::uploadInBatch(const std::byte* host, Buffer& buffer, const Reg
   } else {
     const Recorder::Scratch scratch = recorder.scratch(size, Placement::Host);
     const Staged staged(region, scratch.offset);
-    staged.in.copy(host, scratch.buffer.hostBytes());
+    copyOnHost(host, scratch.buffer.hostBytes(), staged.in);
     scratch.buffer.flush(scratch.offset, size);
     copier_.copy(recorder, scratch.buffer, buffer, staged.out, Copier::Scratch::Source);
   }
@@ -172,7 +188,7 @@ Ticket Transfers::downloadInBatch(Buffer& buffer, std::byte* host, const Region&
   copier_.copy(recorder, buffer, scratch.buffer, staged.in, Copier::Scratch::Destination);
   recorder.hostStep([scratch, out = staged.out, host] {
     scratch.buffer.invalidate(scratch.offset, out.extent.bytes());
-    out.copy(scratch.buffer.hostBytes(), host);
+    copyOnHost(scratch.buffer.hostBytes(), host, out);
   });
   return recorder.ticket();
 }
@@ -180,44 +196,32 @@ Ticket Transfers::downloadInBatch(Buffer& buffer, std::byte* host, const Region&
 Ticket Transfers::uploadInChunks(const std::byte* host, Buffer& buffer, const Region& region) {
   Stream& stream = device_.stream();
   stream.awaitTimestamps();
-  Chunks chunks(region);
-  chunks.share([&] {
-    Slot slots[2];
-    for (unsigned turn = 0; const std::optional<Region> chunk = chunks.take(); ++turn) {
-      Slot& slot = slots[turn % 2];
-      if (!slot.staging) slot.staging = device_.createBuffer(chunks.chunkBytes(), Placement::Host);
-      stream.wait(slot.ticket);
-      const Staged staged(*chunk, 0);
-      staged.in.copy(host, slot.staging->hostBytes());
-      slot.staging->flush();
-      slot.ticket = copier_.copy(*slot.staging, buffer, staged.out);
-      stream.flush(slot.ticket);
-    }
-  });
+  Chunks chunks(device_, region);
+  for (uint64_t index = 0; index < chunks.size(); ++index) {
+    auto& [staging, ticket] = chunks.slotFor(index);
+    stream.wait(ticket);
+    copyOnHost(host, staging->hostBytes(), chunks[index].in);
+    staging->flush();
+    ticket = copier_.copy(*staging, buffer, chunks[index].out);
+    stream.flush(ticket);
+  }
   return buffer.lastUse().conflicting(reading);
 }
 
 void Transfers::downloadInChunks(Buffer& buffer, std::byte* host, const Region& region) {
   Stream& stream = device_.stream();
-  Chunks chunks(region);
-  chunks.share([&] {
-    const auto request = [&](Slot& slot) {
-      slot.arriving = chunks.take();
-      if (!slot.arriving) return;
-      if (!slot.staging) slot.staging = device_.createBuffer(chunks.chunkBytes(), Placement::Host);
-      slot.ticket = copier_.copy(buffer, *slot.staging, Staged(*slot.arriving, 0).in);
-      stream.flush(slot.ticket);
-    };
-    Slot slots[2];
-    for (Slot& slot : slots) request(slot);
-    for (unsigned turn = 0; slots[turn % 2].arriving; ++turn) {
-      Slot& slot = slots[turn % 2];
-      stream.wait(slot.ticket);
-      slot.staging->invalidate();
-      Staged(*slot.arriving, 0).out.copy(slot.staging->hostBytes(), host);
-      request(slot);
+  Chunks chunks(device_, region);
+  for (uint64_t index = 0, requested = 0; index < chunks.size(); ++index) {
+    for (; requested < std::min(index + Chunks::ringLength, chunks.size()); ++requested) {
+      auto& [staging, ticket] = chunks.slotFor(requested);
+      ticket = copier_.copy(buffer, *staging, chunks[requested].in);
+      stream.flush(ticket);
     }
-  });
+    const auto& [staging, ticket] = chunks.slotFor(index);
+    stream.wait(ticket);
+    staging->invalidate();
+    copyOnHost(staging->hostBytes(), host, chunks[index].out, cachingFor(region.extent.bytes()));
+  }
 }
 
 }  // namespace scoria::vulkan
