@@ -14,6 +14,10 @@ namespace {
 
 using formats::Format;
 
+constexpr VkFormatFeatureFlags usedFeatures = VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT |
+                                              VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT |
+                                              VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT;
+
 VkFormat storageFormat(const Format& format) { return static_cast<VkFormat>(format.storage.value); }
 
 VkFormat sampledFormat(const Format& format) {
@@ -143,6 +147,18 @@ void Image::createHandle() {
     VkImageCreateInfo drawable = info;
     drawable.usage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     if (canCreate(device_.physical(), drawable, exportable)) info = drawable;
+  } else if (device_.physical().isCpu() && device_.physical().unifiedMemory) {
+    VkImageCreateInfo inRows = info;
+    inRows.tiling = VK_IMAGE_TILING_LINEAR;
+    linear_ =
+        std::ranges::all_of(
+            viewFormats,
+            [&](VkFormat view) {
+              const VkFormatProperties features = propertiesOf(device_.physical(), view);
+              return (features.optimalTilingFeatures & ~features.linearTilingFeatures & usedFeatures) == 0;
+            }) &&
+        canCreate(device_.physical(), inRows, exportable);
+    if (linear_) info = inRows;
   }
 
   require(canCreate(device_.physical(), info, exportable), CL_IMAGE_FORMAT_NOT_SUPPORTED,
@@ -156,7 +172,10 @@ void Image::allocate() {
     return;
   }
   BufferPool& pool = device_.bufferPool();
-  const VmaAllocationCreateInfo wanted{.requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+  const VmaAllocationCreateInfo wanted =
+      linear_ ? VmaAllocationCreateInfo{.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT,
+                                        .requiredFlags = unifiedMemoryFlags}
+              : VmaAllocationCreateInfo{.requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
   VmaAllocationInfo allocation;
   const auto tryAllocate = [&] {
     return vmaAllocateMemoryForImage(pool.allocator(), handle_, &wanted, &allocation_, &allocation) ==
@@ -167,6 +186,7 @@ void Image::allocate() {
     require(tryAllocate(), CL_MEM_OBJECT_ALLOCATION_FAILURE, "the device has no room for the image");
   }
   allocatedBytes_ = allocation.size;
+  if (linear_) hostBytes_ = static_cast<std::byte*>(allocation.pMappedData);
   check(vmaBindImageMemory(pool.allocator(), allocation_, handle_), "vkBindImageMemory");
 }
 
@@ -183,6 +203,7 @@ void Image::enterGeneralLayout() {
   device_.calls().vkCmdPipelineBarrier(recorder.transfer({}, 0), VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
                                        VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0, nullptr, 1,
                                        &barrier);
+  readyAt_ = recorder.ticket();
 }
 
 VkImageSubresourceRange Image::everything() const {
@@ -220,6 +241,19 @@ VkImageView Image::view(const Format& format, ImageView kind, uint32_t level) {
   views_.push_back({&format, kind, level, handle});
   return handle;
 }
+
+Layout Image::hostLayout(const Box& box) const {
+  const bool isVolume = shape().dimensions == 3;
+  const VkImageSubresource first{VK_IMAGE_ASPECT_COLOR_BIT, box.level, isVolume ? 0 : box.origin[2]};
+  VkSubresourceLayout place;
+  device_.calls().vkGetImageSubresourceLayout(device_.handle(), handle_, &first, &place);
+  Layout layout{place.offset, place.rowPitch, isVolume ? place.depthPitch : place.arrayPitch};
+  layout.offset =
+      layout.at(uint64_t{box.origin[0]} * texelBytes(), box.origin[1], isVolume ? box.origin[2] : 0);
+  return layout;
+}
+
+Ticket Image::busyUntil(Access access) const { return std::max(readyAt_, lastUse().conflicting(access)); }
 
 Use Image::use(const Box& box, Access access) {
   // A range counts the slices of one level after another.

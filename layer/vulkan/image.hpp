@@ -38,7 +38,7 @@ struct ImageDescription {
   bool exportable = false;
 };
 
-/// An optimally tiled colour image, always in the general layout. Depth is held in its storage format, and
+/// A colour image, always in the general layout. Depth is held in its storage format, and
 /// samples as layers: `layer * samples + sample`. It may be dropped while commands still use it.
 class Image final : public Resource {
  public:
@@ -63,6 +63,12 @@ class Image final : public Resource {
   /// one level: the first, unless another is named.
   VkImageView view(const formats::Format& format, ImageView kind, uint32_t level = allLevels);
 
+  /// Null unless the host can reach the texels, which a device that is the CPU keeps in rows.
+  std::byte* hostBytes() const { return hostBytes_; }
+  /// Where a box lies in `hostBytes`, and what must retire before the host may access it.
+  Layout hostLayout(const Box& box) const;
+  Ticket busyUntil(Access access) const;
+
   /// What a transfer of a box touches.
   Use use(const Box& box, Access access);
 
@@ -84,6 +90,9 @@ class Image final : public Resource {
   VkImage handle_ = VK_NULL_HANDLE;
   VmaAllocation_T* allocation_ = nullptr;
   uint64_t allocatedBytes_ = 0;
+  bool linear_ = false;
+  std::byte* hostBytes_ = nullptr;
+  Ticket readyAt_ = 0;  ///< When it is in the general layout.
   std::unique_ptr<ExportableMemory> exportable_;
   std::mutex mutex_;
   std::vector<CachedView> views_;

@@ -92,6 +92,13 @@ struct Subresource {
 
 Ticket ImageTransfers::upload(const void* host, const Layout& layout, Image& image, const Box& box,
                               HostUse use) const {
+  if (image.hostBytes()) {
+    const auto* const bytes = static_cast<const std::byte*>(host);
+    const Region region{box.extent(image.texelBytes()), layout, image.hostLayout(box)};
+    if (device_.transfers().tryInPlace(bytes, image.hostBytes(), region, spanOf(bytes, layout, region.extent),
+                                       image.busyUntil(writing)))
+      return 0;
+  }
   return relayPieces(device_, box, image.texelBytes(), [&](const Piece& piece) {
     device_.transfers().upload(host, piece.relay, {piece.extent, piece.within(layout), piece.packed()}, use);
     return copyDirectly(image, piece.within(box), writing, piece.relay, piece.packed());
@@ -100,6 +107,13 @@ Ticket ImageTransfers::upload(const void* host, const Layout& layout, Image& ima
 
 Ticket ImageTransfers::download(Image& image, const Box& box, void* host, const Layout& layout,
                                 HostUse use) const {
+  if (image.hostBytes()) {
+    auto* const bytes = static_cast<std::byte*>(host);
+    const Region region{box.extent(image.texelBytes()), image.hostLayout(box), layout};
+    if (device_.transfers().tryInPlace(image.hostBytes(), bytes, region, spanOf(bytes, layout, region.extent),
+                                       image.busyUntil(reading)))
+      return 0;
+  }
   return relayPieces(device_, box, image.texelBytes(), [&](const Piece& piece) {
     const Ticket ticket = copyDirectly(image, piece.within(box), reading, piece.relay, piece.packed());
     const Region region{piece.extent, piece.packed(), piece.within(layout)};
