@@ -36,6 +36,13 @@ std::vector<float> randomFloats(size_t count, float low, float high, uint64_t se
   return values;
 }
 
+void expectAll(const Session& session, cl_mem buffer, uint32_t expected) {
+  if (!std::ranges::all_of(session.read<uint32_t>(buffer),
+                           [&](uint32_t value) { return value == expected; })) {
+    throw std::runtime_error("wrong result");
+  }
+}
+
 Kernel Bench::load(const std::string& file, const char* name) {
   Program& program = programs_[file];
   if (!program) program = build(kernelSource(file));

@@ -27,6 +27,9 @@ std::string_view kernelSource(const std::string& name);
 std::vector<uint32_t> randomWords(size_t count, uint32_t limit = 0, uint64_t seed = 1);
 std::vector<float> randomFloats(size_t count, float low = 0, float high = 1, uint64_t seed = 1);
 
+/// Throws unless every word of a buffer is as expected.
+void expectAll(const Session& session, cl_mem buffer, uint32_t expected);
+
 class Bench : public Session {
  public:
   explicit Bench(Effort effort) : effort_(effort) {}
@@ -57,6 +60,7 @@ struct Row {
 };
 
 std::vector<Row> hostRows();
+std::vector<Row> callRows();
 std::vector<Row> transferRows(Effort effort);
 std::vector<Row> floatKernelRows();
 std::vector<Row> integerKernelRows();
@@ -64,5 +68,8 @@ std::vector<Row> integerKernelRows();
 /// Seconds that `what` takes in this process, which must not have used OpenCL yet. Host rows start such
 /// processes with `--probe WHAT`.
 double probe(const std::string& what);
+
+/// Prints the memory and the idle time that the first platform takes in this process.
+void printFootprint();
 
 }  // namespace scoria::bench

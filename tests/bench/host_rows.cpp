@@ -11,18 +11,19 @@ namespace {
 
 constexpr size_t smallLaunch = 64;
 
-void expectAll(const Session& session, cl_mem buffer, uint32_t expected) {
-  if (!std::ranges::all_of(session.read<uint32_t>(buffer),
-                           [&](uint32_t value) { return value == expected; })) {
-    throw std::runtime_error("wrong result");
-  }
+/// The kernel holds `salt`, so no cache at any level has seen the code for a new one.
+std::string salted(const std::string& file, uint32_t salt) {
+  return "#define SALT " + std::to_string(salt | 1 << 30) + "u\n" + std::string(kernelSource(file));
 }
 
-/// Seconds from source text to a result on the host. The kernel holds `salt`, so no cache at any level has
-/// seen the code for a new one.
+void expectWritten(const std::vector<float>& result) {
+  if (!std::ranges::all_of(result, [](float value) { return value >= 1; }))
+    throw std::runtime_error("wrong result");
+}
+
+/// Seconds from source text to a result on the host.
 double firstResult(const Session& session, const std::string& file, uint32_t salt) {
-  const std::string source =
-      "#define SALT " + std::to_string(salt | 1 << 30) + "u\n" + std::string(kernelSource(file));
+  const std::string source = salted(file, salt);
   const Buffer in = session.buffer(randomFloats(1024, 1, 2));
   const Buffer out = session.buffer(std::vector<float>(1024));
   session.finish();
@@ -32,8 +33,7 @@ double firstResult(const Session& session, const std::string& file, uint32_t sal
   session.launch(kernel, {{1024}, {64}}, in, out, cl_uint{1024});
   const std::vector<float> result = session.read<float>(out);
   const double seconds = now() - start;
-  if (!std::ranges::all_of(result, [](float value) { return value >= 1; }))
-    throw std::runtime_error("wrong result");
+  expectWritten(result);
   return seconds;
 }
 
@@ -42,6 +42,28 @@ Row newSource(const std::string& size) {
       "host.new-source-" + size, [=](Bench& b) {
         return Measurement{b.median([&] { return firstResult(b, "build_" + size, std::random_device()()); })};
       }};
+}
+
+/// From a new program of many kernels to the result of launching each once.
+Measurement manyKernels(Bench& b) {
+  constexpr uint32_t count = 16;
+  const Buffer in = b.buffer(randomFloats(1024, 1, 2));
+  return {b.median([&] {
+    std::string source;
+    for (uint32_t i = 0; i < count; ++i) {
+      source += "#undef k\n#undef SALT\n#define k k" + std::to_string(i) + "\n" +
+                salted("build_small", std::random_device()());
+    }
+    const Buffer out = b.buffer(std::vector<float>(1024));
+    const double start = now();
+    const Program program = b.build(source);
+    for (uint32_t i = 0; i < count; ++i) {
+      const Kernel kernel = create(clCreateKernel, program, ("k" + std::to_string(i)).c_str());
+      b.launch(kernel, {{1024}, {64}}, in, out, cl_uint{1024});
+    }
+    expectWritten(b.read<float>(out));
+    return now() - start;
+  })};
 }
 
 /// The first process is not counted: it fills the caches.
@@ -140,6 +162,7 @@ std::vector<Row> hostRows() {
           newSource("small"),
           newSource("medium"),
           newSource("large"),
+          {"host.new-source-16-kernels", manyKernels},
           inNewProcess("cached-build"),
           {"host.dependent-launch", [](Bench& b) { return launches(b, 1); }},
           {"host.independent-launch", [](Bench& b) { return launches(b, 1000); }},

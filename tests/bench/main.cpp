@@ -22,6 +22,7 @@ Times the OpenCL platform A, or A beside B, and checks that their results agree.
   --quick             Small sizes, for a CPU
   --once              Small sizes and no repeats: checks results, and its times mean little
   --record            Print the first platform's raw figures, to be compared later
+  --footprint         Print the first platform's memory over a million launches, and its CPU time when idle
   --list              Print the rows' names
 
 Examples:
@@ -32,7 +33,8 @@ Examples:
 
 std::vector<Row> selectRows(Effort effort, const std::string& only) {
   std::vector<Row> rows;
-  for (const auto& group : {hostRows(), transferRows(effort), floatKernelRows(), integerKernelRows()}) {
+  for (const auto& group :
+       {hostRows(), callRows(), transferRows(effort), floatKernelRows(), integerKernelRows()}) {
     std::ranges::copy_if(group, std::back_inserter(rows), [&](const Row& row) {
       std::istringstream parts(only);
       for (std::string part; std::getline(parts, part, ',');) {
@@ -81,11 +83,15 @@ Results resultsOf(const std::string& platform, const std::vector<std::string>& r
 }
 
 int run(int argc, char** argv) {
-  static const option options[] = {
-      {"only", required_argument, nullptr, 'o'}, {"probe", required_argument, nullptr, 'p'},
-      {"quick", no_argument, nullptr, 'q'},      {"once", no_argument, nullptr, '1'},
-      {"record", no_argument, nullptr, 'r'},     {"list", no_argument, nullptr, 'l'},
-      {"help", no_argument, nullptr, 'h'},       {}};
+  static const option options[] = {{"only", required_argument, nullptr, 'o'},
+                                   {"probe", required_argument, nullptr, 'p'},
+                                   {"quick", no_argument, nullptr, 'q'},
+                                   {"once", no_argument, nullptr, '1'},
+                                   {"record", no_argument, nullptr, 'r'},
+                                   {"list", no_argument, nullptr, 'l'},
+                                   {"footprint", no_argument, nullptr, 'f'},
+                                   {"help", no_argument, nullptr, 'h'},
+                                   {}};
   Effort effort = Effort::Full;
   std::string only = ".";
   bool recording = false;
@@ -98,6 +104,7 @@ int run(int argc, char** argv) {
       case 'r': recording = true; break;
       case 'l': listing = true; break;
       case 'p': std::printf("%.9f\n", probe(optarg)); return 0;
+      case 'f': printFootprint(); return 0;
       case 'h': std::fputs(usage, stdout); return 0;
       default: return 2;
     }
