@@ -1,6 +1,6 @@
 #version 460
-#extension GL_EXT_buffer_reference : require
-#extension GL_EXT_buffer_reference_uvec2 : require
+#extension GL_GOOGLE_include_directive : require
+#include "address.glsl"
 
 // Copies a box of bytes at any alignment, with 32-bit accesses and arithmetic alone. An invocation makes one
 // word of the destination at a time.
@@ -23,12 +23,6 @@ layout(push_constant) uniform Parameters {
   uint wordsPerRow;  // The most words that a row of the destination touches.
   uint words;
 };
-
-uvec2 add(uvec2 a, uvec2 b) {
-  uint carry;
-  uint low = uaddCarry(a.x, b.x, carry);
-  return uvec2(low, a.y + b.y + carry);
-}
 
 uvec2 multiply(uvec2 a, uint b) {
   uint high, low;

@@ -10,8 +10,19 @@
 namespace scoria::vulkan {
 namespace {
 
-constexpr uint32_t copyShader[] = {
+constexpr uint32_t regionShader[] = {
 #include "shaders/copy_region.spv.inc"
+};
+
+constexpr uint32_t vectorShader[] = {
+#include "shaders/copy_vectors.spv.inc"
+};
+
+/// As in copy_vectors.comp.
+struct VectorParameters {
+  uint64_t source;
+  uint64_t destination;
+  uint64_t bytes;
 };
 
 /// As in copy_region.comp. The offsets are addresses.
@@ -29,6 +40,10 @@ constexpr uint32_t mostCopyGroups = 8192;
 constexpr uint64_t mostBytesPerDispatch = 64 << 20;
 /// Vulkan copies row by row, at about a microsecond each on a GPU; more rows than this go to the shader.
 constexpr uint64_t mostSeparateRows = 64;
+constexpr uint64_t vectorBytes = 16;
+constexpr uint32_t vectorGroupSize = 128;
+/// From here on, a shader beats a discrete GPU's copy engine, which has a fraction of its memory's speed.
+constexpr uint64_t leastVectorCopyBytes = 2 << 20;
 constexpr uint64_t fillSeedBytes = 16 << 10;
 
 CopyParameters parametersFor(const Region& piece) {
@@ -61,7 +76,14 @@ void Copier::copy(Recorder& recorder, Buffer& source, Buffer& destination, const
   if (scratch != Scratch::Neither) uses = scratch == Scratch::Source ? uses.last(1) : uses.first(1);
 
   const Region merged = region.merged();
-  if (merged.extent.rows * merged.extent.slices <= mostSeparateRows) {
+  const uint64_t rows = merged.extent.rows * merged.extent.slices;
+  const bool staysOnDiscreteDevice = !device_.physical().unifiedMemory &&
+                                     source.placement() == Placement::Device &&
+                                     destination.placement() == Placement::Device;
+  if (staysOnDiscreteDevice && rows == 1 && merged.extent.width >= leastVectorCopyBytes &&
+      (merged.source.offset | merged.destination.offset | merged.extent.width) % vectorBytes == 0) {
+    copyVectors(recorder, source, destination, merged, uses);
+  } else if (rows <= mostSeparateRows) {
     copyRows(recorder, source, destination, merged, uses);
   } else {
     copyByShader(recorder, source, destination, merged, uses);
@@ -79,8 +101,8 @@ void Copier::copyRows(Recorder& recorder, Buffer& source, Buffer& destination, c
 
 void Copier::copyByShader(Recorder& recorder, Buffer& source, Buffer& destination, const Region& region,
                           std::span<const Use> uses) {
-  if (!pipeline_)
-    pipeline_ = std::make_unique<Pipeline>(device_, PipelineSource{copyShader, {&copyGroupSize, 1}});
+  if (!regionPipeline_)
+    regionPipeline_ = std::make_unique<Pipeline>(device_, PipelineSource{regionShader, {&copyGroupSize, 1}});
   Region addressed = region;
   addressed.source.offset += source.address();
   addressed.destination.offset += destination.address();
@@ -92,12 +114,31 @@ void Copier::copyByShader(Recorder& recorder, Buffer& source, Buffer& destinatio
     parameters[i] = parametersFor(pieces[i]);
     const uint32_t groups =
         std::min((parameters[i].words + copyGroupSize - 1) / copyGroupSize, mostCopyGroups);
-    dispatches.push_back({pipeline_.get(), {groups, 1, 1}, std::as_bytes(std::span(&parameters[i], 1))});
+    dispatches.push_back(
+        {regionPipeline_.get(), {groups, 1, 1}, std::as_bytes(std::span(&parameters[i], 1))});
   }
   // The shader touches whole words.
   std::vector<Use> words(uses.begin(), uses.end());
   for (Use& use : words) use = {use.resource, use.access, use.begin / 4 * 4, (use.end + 3) / 4 * 4};
   recorder.dispatch(dispatches, {words});
+}
+
+void Copier::copyVectors(Recorder& recorder, Buffer& source, Buffer& destination, const Region& region,
+                         std::span<const Use> uses) {
+  if (!vectorPipeline_)
+    vectorPipeline_ =
+        std::make_unique<Pipeline>(device_, PipelineSource{vectorShader, {&vectorGroupSize, 1}});
+  const Pieces pieces(region, mostBytesPerDispatch);
+  std::vector<VectorParameters> parameters(pieces.size());
+  std::vector<Dispatch> dispatches;
+  for (uint64_t i = 0; i < pieces.size(); ++i) {
+    const auto [extent, from, to] = pieces[i];
+    parameters[i] = {source.address() + from.offset, destination.address() + to.offset, extent.width};
+    const uint32_t groups = (extent.width / vectorBytes + vectorGroupSize - 1) / vectorGroupSize;
+    dispatches.push_back(
+        {vectorPipeline_.get(), {groups, 1, 1}, std::as_bytes(std::span(&parameters[i], 1))});
+  }
+  recorder.dispatch(dispatches, {uses});
 }
 
 Ticket Copier::fill(Buffer& buffer, uint64_t offset, uint64_t size, std::span<const std::byte> pattern) {

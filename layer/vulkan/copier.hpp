@@ -30,12 +30,16 @@ class Copier {
                 std::span<const Use> uses);
   void copyByShader(Recorder& recorder, Buffer& source, Buffer& destination, const Region& region,
                     std::span<const Use> uses);
+  void copyVectors(Recorder& recorder, Buffer& source, Buffer& destination, const Region& region,
+                   std::span<const Use> uses);
   void fillWords(Recorder& recorder, Buffer& buffer, uint64_t offset, uint64_t size, uint32_t word);
   void fillByCopying(Recorder& recorder, Buffer& buffer, uint64_t offset, uint64_t size,
                      std::span<const std::byte> pattern);
 
   Device& device_;
-  std::unique_ptr<Pipeline> pipeline_;  ///< Made when first needed, under a Recorder's lock.
+  // Made when first needed, under a Recorder's lock.
+  std::unique_ptr<Pipeline> regionPipeline_;
+  std::unique_ptr<Pipeline> vectorPipeline_;
 };
 
 }  // namespace scoria::vulkan

@@ -18,7 +18,7 @@ namespace {
 // After the device has been idle, batches start short so that it has work soon. They then double, since every
 // submission costs as much as a dozen launches.
 constexpr uint32_t shortestBatch = 16;
-constexpr uint32_t longestBatch = 1024;
+constexpr uint32_t longestBatch = 512;
 constexpr Ticket mostBatchesInFlight = 32;
 
 // Waking from a sleep costs tens of microseconds. A device that is the CPU needs the core more.
@@ -255,8 +255,10 @@ void Stream::monitor() {
     // Only what has been left alone for a whole period is the monitor's business.
     if (newest > submitted_) submit();
     if (!hasRetired(oldest) && oldest <= submitted_) {
+      const uint64_t spin = watchers_.empty() ? 0 : briefSpinNanoseconds;
       lock.unlock();
-      retire(sleepUntil(oldest));
+      const Ticket reached = spinUntil(oldest, spin);
+      retire(reached >= oldest ? reached : sleepUntil(oldest));
       lock.lock();
       if (hasRetired(submitted_)) submit();
     }

@@ -127,6 +127,20 @@ TEST_F(Buffers, RectanglesOfEveryShape) {
   }
 }
 
+TEST_F(Buffers, LargeCopiesKeepTheirNeighbours) {
+  const Bytes content = randomBytes(3 << 20, 1), before = randomBytes(3 << 20, 2);
+  const Buffer source = buffer(content);
+  for (const auto& [from, to, size] :
+       {Triple{16, 48, (2 << 20) + 16}, {16, 49, 2 << 20}, {0, 0, (2 << 20) + 7}}) {
+    Bytes expected = before;
+    std::copy_n(&content[from], size, &expected[to]);
+    const Buffer destination = buffer(before);
+    ASSERT_EQ(clEnqueueCopyBuffer(queue, source, destination, from, to, size, 0, nullptr, nullptr),
+              CL_SUCCESS);
+    ASSERT_TRUE(read<uint8_t>(destination) == expected) << size;
+  }
+}
+
 TEST_F(Buffers, CopyWithinABufferFailsExactlyWhenBytesOverlap) {
   std::minstd_rand random(2);
   for (int round = 0; round < 300; ++round) {
