@@ -96,7 +96,7 @@ bool mergeBlocks(Function& function) {
   // Last first, so that a nest of empty selections goes in one sweep.
   for (size_t i = function.blocks().size(); i-- > 0;) {
     Block& block = *function.blocks()[i];
-    changed |= foldBranch(*block.terminator());
+    changed |= foldBranch(*block.terminator()) || flattenSwitch(*block.terminator());
     if (i > 0) bypass(block);
   }
   for (Block* block : function.blocks()) {

@@ -34,6 +34,10 @@ bool promoteIn(ir::Function& function);
 /// Replaces a terminator whose choice is known or does not matter. Returns whether it did.
 bool foldBranch(ir::Instruction& terminator);
 
+/// Replaces a small switch that only computes values with selects, and empties its arms. Returns whether it
+/// did.
+bool flattenSwitch(ir::Instruction& terminator);
+
 /// Joins straight lines of blocks and bypasses empty ones. Returns whether a branch lost its choice.
 bool mergeBlocks(ir::Function& function);
 
