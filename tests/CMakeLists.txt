@@ -102,3 +102,6 @@ target_link_libraries(api-program PRIVATE SPIRV-Tools)
 scoria_device_test(api.accuracy-emulated $<TARGET_FILE:api-accuracy> --gtest_filter=*divide:*reciprocal:*sqrt:*exp*:*pow*)
 set_tests_properties(api.accuracy-emulated PROPERTIES ENVIRONMENT
                      SCORIA_DISABLE=exact-divide32,exact-divide64,accurate-roots32,accurate-divide32,accurate-exp32)
+# And as on a device that flushes float denormals, where the library takes other paths.
+scoria_device_test(api.accuracy-flushing $<TARGET_FILE:api-accuracy> --gtest_filter=*Float/log*:*Float/*pow*:*Float/rem*:*Float/atan2*)
+set_tests_properties(api.accuracy-flushing PROPERTIES ENVIRONMENT SCORIA_DISABLE=denormals32)

@@ -45,7 +45,7 @@ struct Target {
     for (Feature rare :
          {Feature::ExplicitLocalLayout, Feature::EvenByDefault32, Feature::DenormalMode16,
           Feature::DenormalMode32, Feature::DenormalMode64, Feature::ExactDivide32, Feature::ExactDivide64,
-          Feature::AccurateRoots32, Feature::AccurateDivide32, Feature::AccurateExp32}) {
+          Feature::AccurateRoots32, Feature::AccurateDivide32, Feature::AccurateExp32, Feature::Denormals32}) {
       target.set(rare, false);
     }
     return target;

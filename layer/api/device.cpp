@@ -6,6 +6,7 @@
 #include "layer/core/platform.hpp"
 #include "layer/core/printf_buffer.hpp"
 #include "layer/vulkan/clock.hpp"
+#include "layer/vulkan/device.hpp"
 #include "layer/vulkan/physical_device.hpp"
 #include "translator/environment.hpp"
 
@@ -32,6 +33,11 @@ constexpr cl_device_fp_atomic_capabilities_ext floatAtomics =
     CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT | CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT |
     CL_DEVICE_GLOBAL_FP_ATOMIC_MIN_MAX_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_LOAD_STORE_EXT |
     CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT;
+
+cl_device_fp_config singleFloat(const Device& device) {
+  const bool keepsDenormals = vulkan::Device::open(device.physical()).target().has(Feature::Denormals32);
+  return basicFloat | CL_FP_FMA | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT | (keepsDenormals ? CL_FP_DENORM : 0);
+}
 
 std::vector<cl_name_version> spirvVersions() {
   std::vector<cl_name_version> versions;
@@ -122,8 +128,7 @@ void answer(const Device& device, cl_device_info name, const InfoReply& reply) {
     // Arithmetic.
     case CL_DEVICE_ADDRESS_BITS: return reply.value<cl_uint>(64);
     case CL_DEVICE_HALF_FP_CONFIG: return reply.value<cl_device_fp_config>(hasHalf ? basicFloat : 0);
-    case CL_DEVICE_SINGLE_FP_CONFIG:
-      return reply.value<cl_device_fp_config>(basicFloat | CL_FP_FMA | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+    case CL_DEVICE_SINGLE_FP_CONFIG: return reply.value<cl_device_fp_config>(singleFloat(device));
     case CL_DEVICE_DOUBLE_FP_CONFIG: return reply.value<cl_device_fp_config>(hasDouble ? doubleFloat : 0);
     case CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR:
       return reply.value<cl_device_integer_dot_product_capabilities_khr>(

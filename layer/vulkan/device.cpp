@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "layer/base/default_arithmetic.hpp"
 #include "layer/vulkan/buffer_pool.hpp"
 #include "layer/vulkan/features.hpp"
 #include "layer/vulkan/image_pool.hpp"
@@ -55,6 +56,8 @@ Device& Device::open(const PhysicalDevice& physical) {
   if (const auto found = open.devices.find(&physical); found != open.devices.end()) return *found->second;
 
   const TraceSpan span("start", "open the device");
+  // A driver that runs shaders on the CPU starts its threads here.
+  const DefaultArithmetic arithmetic;
   Device* const device = new Device(physical);
   try {
     device->start();

@@ -1,11 +1,11 @@
 #include "layer/vulkan/probe.hpp"
 
-#include <cfenv>
 #include <cmath>
 #include <cstring>
 #include <limits>
 #include <random>
 
+#include "layer/base/default_arithmetic.hpp"
 #include "layer/base/disk_cache.hpp"
 #include "layer/base/settings.hpp"
 #include "layer/vulkan/device.hpp"
@@ -90,6 +90,7 @@ bool isWithin(Real found, Real expected, double ulps = 0) {
 struct Findings {
   bool fused = true;
   bool denormals = true;
+  bool dividesDenormals = true;
   bool roundsToEven = true;
   bool exactDivide = true;
   bool accurateRoots = true;
@@ -111,32 +112,23 @@ Findings tryArithmetic(Device& device, std::span<const uint32_t> shader) {
     if (std::isnormal(s.a) && std::isnormal(s.b) && std::isnormal(s.c) && std::isnormal(s.a * s.c)) {
       findings.roundsToEven &= s.product == s.a * s.c && (isDenormal(s.a + s.b) || s.sum == s.a + s.b);
     }
+    const bool rootsAreAccurate =
+        isWithin(s.root, std::sqrt(s.a), 2) &&
+        isWithin(s.reciprocalRoot, static_cast<Real>(1 / std::sqrt(double{s.c})), 2);
     const bool mayFlush = sizeof(Real) == 4 && (isDenormal(s.a) || isDenormal(s.b) || isDenormal(s.a / s.b));
-    if (mayFlush) continue;
+    if (mayFlush) {
+      findings.dividesDenormals &= isWithin(s.quotient, s.a / s.b, 2) && rootsAreAccurate;
+      continue;
+    }
     findings.accurateDivide &= isWithin(s.quotient, s.a / s.b, 2);
     const auto power = static_cast<Real>(std::exp2(double{s.c}));
     findings.accurateExp &= isWithin(s.power, power, s.c == std::rint(s.c) ? 0 : 2) ||
                             (isDenormal(power) && s.power <= std::numeric_limits<Real>::min());
     findings.exactDivide &= isWithin(s.quotient, s.a / s.b) && isWithin(s.root, std::sqrt(s.a));
-    findings.accurateRoots &= isWithin(s.root, std::sqrt(s.a), 2) &&
-                              isWithin(s.reciprocalRoot, static_cast<Real>(1 / std::sqrt(double{s.c})), 2);
+    findings.accurateRoots &= rootsAreAccurate;
   }
   return findings;
 }
-
-/// The application may have changed this thread's rounding, or told it to flush denormals or to trap.
-class DefaultArithmetic {
- public:
-  DefaultArithmetic() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  DefaultArithmetic(const DefaultArithmetic&) = delete;
-  ~DefaultArithmetic() { std::fesetenv(&saved_); }
-
- private:
-  std::fenv_t saved_{};
-};
 
 Target tryTarget(Device& device) {
   const DefaultArithmetic arithmetic;
@@ -144,11 +136,13 @@ Target tryTarget(Device& device) {
   const Findings single = tryArithmetic<float>(device, floatShader);
   const bool widthsShareRounding =
       device.physical().properties12.roundingModeIndependence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
+  const bool keepsDenormals = single.denormals && single.dividesDenormals;
   target.set(Feature::FusedFma32, single.fused)
       .set(Feature::EvenByDefault32, single.roundsToEven && !widthsShareRounding)
       .set(Feature::ExactDivide32, single.exactDivide)
       .set(Feature::AccurateDivide32, single.accurateDivide)
-      .set(Feature::AccurateExp32, single.accurateExp)
+      .set(Feature::AccurateExp32, single.accurateExp && !keepsDenormals)
+      .set(Feature::Denormals32, keepsDenormals)
       .set(Feature::AccurateRoots32, single.accurateRoots);
   if (target.has(Feature::Float64)) {
     const Findings wide = tryArithmetic<double>(device, doubleShader);

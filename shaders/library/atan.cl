@@ -21,7 +21,8 @@ float atan2_f32(float y, float x) {
   const float greater = from_bits(max(magnitude_of(x), magnitude_of(y)));
   float slope = native_divide(lesser, greater);
   if (!is_moderate(greater, BIAS - 1)) {
-    const float scaled = native_divide(0.25f * lesser, 0.25f * greater);
+    const float factor = keeps_denormals() && greater < 1 ? 1 : 0.25f;
+    const float scaled = native_divide(factor * lesser, factor * greater);
     slope = counts_as_zero(greater) ? 0 : isinf(greater) ? lesser == greater : scaled;
   }
   float angle = atan_below_one(slope);

@@ -3,7 +3,7 @@
 //
 // Built-ins that this code calls are lowered like a program's, but never relaxed. `mad` may or may not be
 // fused. `fma` has an exact product and an almost correctly rounded sum, and is slow on a device that does
-// not fuse. Float denormals may count as zero; double denormals never do.
+// not fuse. Denormals count as zero only in float, and only without has_Denormals32().
 
 #include "real.h"
 
@@ -20,5 +20,6 @@
 #include "atan.cl"
 #include "erf.cl"
 #include "pow.cl"
+#include "remainder.cl"
 #include "tanh.cl"
 #endif

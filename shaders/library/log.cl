@@ -9,12 +9,10 @@ typedef struct {
 /// For a positive finite number that does not count as zero.
 HELPER centred centre(real x) {
   int scaled = 0;
-#if BITS == 64
-  if (bits_of(x) < IMPLICIT_BIT) {
-    x *= 0x1p54;
-    scaled = 54;
+  if (keeps_denormals() && bits_of(x) < IMPLICIT_BIT) {
+    scaled = MANTISSA_BITS;
+    x *= power_of_two(scaled);
   }
-#endif
   const uint top = bits_of(x) >> (BITS - 32);
   const int exponent =
       (int)(top - (uint)(bits_of((real)M_SQRT1_2) >> (BITS - 32))) >> (MANTISSA_BITS - (BITS - 32));
@@ -39,8 +37,7 @@ HELPER real log_correction(real f) {
 }
 
 HELPER real or_special_log(real x, real logarithm) {
-  const word least = PICK(IMPLICIT_BIT, 1);
-  if (bits_of(x) - least < INFINITY_BITS - least) return logarithm;
+  if (is_positive_finite(x)) return logarithm;
   return counts_as_zero(x) ? -INFINITY : x > 0 ? x : NAN;
 }
 

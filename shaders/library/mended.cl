@@ -3,11 +3,9 @@
 #if BITS == 32
 float libclc_atan2pi_f32(float, float);
 float libclc_cbrt_f32(float);
-float libclc_remainder_f32(float, float);
 
 float atan2pi_f32(float y, float x) { return libclc_atan2pi_f32(flushed(y), flushed(x)); }
 float cbrt_f32(float x) { return libclc_cbrt_f32(flushed(x)); }
-float remainder_f32(float x, float y) { return libclc_remainder_f32(flushed(x), flushed(y)); }
 #else
 #define KEEP_SIGN_OF_ZERO(name)       \
   double libclc_##name##_f64(double); \

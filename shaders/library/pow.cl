@@ -1,6 +1,6 @@
 // Powers in single precision, as 2^(y log2(x)).
 
-/// For a positive normal x. It is good to 29 bits, since an exponential will magnify its error.
+/// For a positive finite x. It is good to 29 bits, since an exponential will magnify its error.
 HELPER pair precise_log2(float x) {
   const float factorHigh = 0x1.715476p1f;  // 2 / ln(2)
   const float factorLow = 0x1.4ae0bep-25f;
@@ -36,7 +36,7 @@ HELPER float signed_power(float x, pair y, bool isOdd) {
   const float power =
       exp2_of_product(y.high, logarithm.high, mad(y.high, logarithm.low, y.low * logarithm.high));
   const float limit = isnan(x) ? x : counts_as_zero(x) == (y.high < 0) ? INFINITY : 0;
-  return flip_sign(is_positive_normal(fabs(x)) ? power : limit, isOdd ? sign_of(x) : 0);
+  return flip_sign(is_positive_finite(fabs(x)) ? power : limit, isOdd ? sign_of(x) : 0);
 }
 
 HELPER pair to_pair(int n) {
@@ -53,9 +53,9 @@ float rootn_f32(float x, int n) {
   return signed_power(x, (pair){r, r * mad(-r, degree.low, fma(-r, degree.high, 1))}, n & 1);
 }
 
-HELPER bool is_plain_power(float x, float y) { return is_positive_normal(x) && isfinite(y); }
+HELPER bool is_plain_power(float x, float y) { return is_positive_finite(x) && isfinite(y); }
 
-/// pow(x, y) for any arguments, given that of |x| for when that is normal and y is finite.
+/// pow(x, y) for any arguments, given that of |x| for when that is a plain power.
 HELPER float finish_pow(float x, float y, float power) {
   if (is_plain_power(x, y)) return power;
   if (!is_plain_power(fabs(x), y)) {
@@ -75,7 +75,7 @@ float pow_f32(float x, float y) { return finish_pow(x, y, positive_power(fabs(x)
 float powr_f32(float x, float y) {
   if (is_plain_power(x, y)) return positive_power(x, y);
   // The logarithm is infinite or NaN, or else y is; so only its sign matters.
-  const float exponent = y * (is_positive_normal(x) ? x - 1 : or_special_log(x, 0));
+  const float exponent = y * (is_positive_finite(x) ? x - 1 : or_special_log(x, 0));
   return exponent < 0 ? 0 : exponent;
 }
 

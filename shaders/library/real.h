@@ -44,8 +44,10 @@ typedef unsigned _BitInt(128) double_word;
 __attribute__((const)) bool has_FusedFma32(void);
 __attribute__((const)) bool has_FusedFma64(void);
 __attribute__((const)) bool has_AccurateExp32(void);
+__attribute__((const)) bool has_Denormals32(void);
 
 HELPER bool fuses(void) { return PICK(has_FusedFma32, has_FusedFma64)(); }
+HELPER bool keeps_denormals(void) { return BITS == 64 || has_Denormals32(); }
 
 HELPER word bits_of(real x) { return __builtin_astype(x, word); }
 HELPER real from_bits(word bits) { return __builtin_astype(bits, real); }
@@ -55,9 +57,14 @@ HELPER real flip_sign(real x, word sign) { return from_bits(bits_of(x) ^ sign); 
 HELPER real power_of_two(int n) { return from_bits((word)(n + BIAS) << MANTISSA_BITS); }
 
 HELPER bool is_positive_normal(real x) { return bits_of(x) - IMPLICIT_BIT < INFINITY_BITS - IMPLICIT_BIT; }
-HELPER bool counts_as_zero(real x) { return magnitude_of(x) < PICK(IMPLICIT_BIT, 1); }
+HELPER word least_magnitude(void) { return keeps_denormals() ? 1 : IMPLICIT_BIT; }
+HELPER bool counts_as_zero(real x) { return magnitude_of(x) < least_magnitude(); }
+/// Nor does it count as zero.
+HELPER bool is_positive_finite(real x) {
+  return bits_of(x) - least_magnitude() < INFINITY_BITS - least_magnitude();
+}
 /// A device may flush a float denormal in one instruction and keep it in the next; this settles the matter.
-HELPER real flushed(real x) { return BITS == 32 && counts_as_zero(x) ? from_bits(sign_of(x)) : x; }
+HELPER real flushed(real x) { return !keeps_denormals() && counts_as_zero(x) ? from_bits(sign_of(x)) : x; }
 HELPER bool is_finite_nonzero(real x) { return magnitude_of(x) - 1 < INFINITY_BITS - 1; }
 /// Whether 2^-n <= |x| < 2^n.
 HELPER bool is_moderate(real x, int n) {

@@ -20,9 +20,9 @@ HELPER real special_root(real x) { return counts_as_zero(x) ? from_bits(sign_of(
 real NAME(rsqrt)(real x) {
   if (is_positive_normal(x)) return reciprocal_root(x);
   if (counts_as_zero(x)) return flip_sign(INFINITY, sign_of(x));
-#if BITS == 64
-  if (bits_of(x) < IMPLICIT_BIT) return reciprocal_root(x * 0x1p108) * 0x1p54;
-#endif
+  if (keeps_denormals() && bits_of(x) < IMPLICIT_BIT) {
+    return reciprocal_root(x * power_of_two(2 * MANTISSA_BITS)) * power_of_two(MANTISSA_BITS);
+  }
   return x > 0 ? 0 : NAN;
 }
 
@@ -32,7 +32,7 @@ float sqrt_f32(float x) {
   const float rough = x * r;
   // The halved factor keeps the square from overflowing. Under 2^-100 the correction may be flushed.
   const float root = mad(mad(-rough, 0.5f * rough, 0.5f * x), r, rough);
-  return is_positive_normal(x) ? (x < 0x1p-100f ? native_sqrt(x) : root) : special_root(x);
+  return is_positive_finite(x) ? (x < 0x1p-100f ? native_sqrt(x) : root) : special_root(x);
 }
 #endif
 

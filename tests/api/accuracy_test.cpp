@@ -39,6 +39,11 @@ Exact root(Exact x, int n) {
 
 Exact fraction(Exact x) { return x == 0 || std::isinf(x) ? std::copysign(0.0L, x) : x - std::floor(x); }
 
+Exact lowQuotient(Exact x, Exact y) {
+  int quotient = 0;
+  return std::isnan(std::remquo(x, y, &quotient)) ? 0 : quotient % 8;
+}
+
 struct Function {
   const char* name;
   const char* expression;      ///< Of x, y, z and the integer n; it may use t and i for second results.
@@ -111,6 +116,7 @@ const Function functions[] = {
     {"fract", "fract(x, &t)", {1, 1, 1}, OF(fraction(x))},
     {"modf", "modf(x, &t)", {0, 0, 0}, OF(std::modf(x, &y))},
     {"remquo", "remquo(x, y, &i)", {0, 0, 0}, OF(std::remainder(x, y))},
+    {"remquo_quotient", "(remquo(x, y, &i), (T)(i % 8))", {0, 0, 0}, OF(lowQuotient(x, y))},
     {"pown", "pown(x, n)", {4, 16, 16}, OF(std::pow(x, n))},
     {"powr", "powr(x, y)", {4, 16, 16}, OF(positivePower(x, y))},
     {"rootn", "rootn(x, n)", {4, 16, 16}, OF(root(x, n))},

@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <gmock/gmock.h>
 
+#include <cfenv>
+#include <cfloat>
 #include <filesystem>
 
 #include "tests/support/fixture.hpp"
@@ -40,6 +42,17 @@ TEST(Child, FindsNoPlatform) {
 
 TEST(Child, FindsAGpu) {
   EXPECT_EQ(info<cl_device_type>(clGetDeviceInfo, Session().device, CL_DEVICE_TYPE), CL_DEVICE_TYPE_GPU);
+}
+
+TEST(Child, ComputesAsReportedWhateverTheHostsRounding) {
+  std::fesetround(FE_UPWARD);
+  const Session session;
+  std::fesetround(FE_TONEAREST);
+  const Buffer values = session.buffer(std::vector{FLT_MIN, 0.5F, 1.0F});
+  const char* source = "kernel void k(global float* v) { v[2] += v[0]; v[0] *= v[1]; }";
+  session.launch(session.kernel(source, "k"), {{1}}, values);
+  const auto config = info<cl_device_fp_config>(clGetDeviceInfo, session.device, CL_DEVICE_SINGLE_FP_CONFIG);
+  EXPECT_THAT(session.read<float>(values), ElementsAre((config & CL_FP_DENORM) != 0 ? FLT_MIN / 2 : 0, 0.5, 1));
 }
 
 TEST(Child, BuildsForEachOfTwoDevices) {
@@ -89,6 +102,8 @@ struct Environment : testing::Test {
 
   ScratchFolder folder;
 };
+
+TEST_F(Environment, TheHostsArithmeticModesDoNotReachKernels) { run("ComputesAsReportedWhateverTheHostsRounding"); }
 
 TEST_F(Environment, ASecondRunIsServedByTheCacheUnlessThatIsOffOrDamaged) {
   const auto doesTheWork = AllOf(HasSubstr("compiling"), HasSubstr("translating"));

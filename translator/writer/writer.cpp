@@ -78,7 +78,10 @@ class Writer {
     out_.append(Section::Entry, Op::OpExecutionMode, {entry, spv::ExecutionMode::LocalSize, x, y, z});
     writeFloatModes(entry, ir::f16, Feature::SpecialValues16, Feature::RoundToEven16,
                     Feature::DenormalMode16);
-    writeFloatModes(entry, ir::f32, Feature::SpecialValues32, Feature::RoundToEven32, std::nullopt);
+    // Where float denormals are not kept anyway, keeping them would cost speed.
+    const bool keepsDenormals = translation_.target.has(Feature::Denormals32);
+    writeFloatModes(entry, ir::f32, Feature::SpecialValues32, Feature::RoundToEven32,
+                    keepsDenormals ? std::optional(Feature::DenormalMode32) : std::nullopt);
     writeFloatModes(entry, ir::f64, Feature::SpecialValues64, Feature::RoundToEven64,
                     Feature::DenormalMode64);
   }
