@@ -6,8 +6,8 @@
 #include "layer/core/platform.hpp"
 #include "layer/core/printf_buffer.hpp"
 #include "layer/vulkan/clock.hpp"
-#include "layer/vulkan/device.hpp"
 #include "layer/vulkan/physical_device.hpp"
+#include "layer/vulkan/probe.hpp"
 #include "translator/environment.hpp"
 
 #include <algorithm>
@@ -35,7 +35,7 @@ constexpr cl_device_fp_atomic_capabilities_ext floatAtomics =
     CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT;
 
 cl_device_fp_config singleFloat(const Device& device) {
-  const bool keepsDenormals = vulkan::Device::open(device.physical()).target().has(Feature::Denormals32);
+  const bool keepsDenormals = vulkan::probeTarget(device.physical()).has(Feature::Denormals32);
   return basicFloat | CL_FP_FMA | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT | (keepsDenormals ? CL_FP_DENORM : 0);
 }
 

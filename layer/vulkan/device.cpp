@@ -144,17 +144,17 @@ void Device::reclaimMemory() {
   bufferPool_->clear();
 }
 
-Hasher Device::cacheKey(std::string_view purpose) const {
+Hasher Device::cacheKey(const PhysicalDevice& physical, std::string_view purpose) {
   return Hasher()
       .add(purpose)
       .addValue(buildId())
-      .addValue(physical_.target)
-      .addValue(physical_.properties.vendorID)
-      .addValue(physical_.properties.deviceID)
-      .addValue(physical_.properties.driverVersion)
-      .addRange(physical_.properties.pipelineCacheUUID)
-      .add(physical_.properties.deviceName)
-      .add(physical_.properties12.driverInfo);
+      .addValue(physical.target)
+      .addValue(physical.properties.vendorID)
+      .addValue(physical.properties.deviceID)
+      .addValue(physical.properties.driverVersion)
+      .addRange(physical.properties.pipelineCacheUUID)
+      .add(physical.properties.deviceName)
+      .add(physical.properties12.driverInfo);
 }
 
 }  // namespace scoria::vulkan

@@ -41,8 +41,8 @@ class Device {
   /// Waits for the commands so far, and frees the buffers and images that have been dropped.
   void reclaimMemory();
 
-  /// The start of a disk cache key for something that depends on this device and its driver.
-  Hasher cacheKey(std::string_view purpose) const;
+  /// The start of a disk cache key for something that depends on a device and its driver.
+  static Hasher cacheKey(const PhysicalDevice& physical, std::string_view purpose);
 
   Stream& stream() const { return *stream_; }
   Transfers& transfers() const { return *transfers_; }

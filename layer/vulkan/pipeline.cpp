@@ -33,7 +33,7 @@ class CompiledCode {
  public:
   CompiledCode(Device& device, const PipelineSource& source) : device_(device) {
     if (!diskCache().enabled()) return;
-    key_ = device.cacheKey("pipeline")
+    key_ = Device::cacheKey(device.physical(), "pipeline")
                .addRange(source.spirv)
                .addRange(source.constants)
                .addValue(source.fixedSubgroupSize)

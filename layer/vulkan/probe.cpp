@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <optional>
 #include <random>
 
 #include "layer/base/default_arithmetic.hpp"
@@ -153,21 +154,35 @@ Target tryTarget(Device& device) {
   return target;
 }
 
-}  // namespace
+Hash keyOf(const PhysicalDevice& physical) { return Device::cacheKey(physical, "target").hash(); }
 
-Target probeTarget(Device& device) {
-  const Hash key = device.cacheKey("target").hash();
+std::optional<Target> cachedTarget(const PhysicalDevice& physical) {
+  const auto cached = diskCache().get(keyOf(physical));
+  if (!cached || cached->size() != sizeof(Target)) return std::nullopt;
   Target target;
-  if (const auto cached = diskCache().get(key); cached && cached->size() == sizeof target) {
-    std::memcpy(&target, cached->data(), sizeof target);
-  } else {
-    target = tryTarget(device);
-    diskCache().put(key, {reinterpret_cast<const uint8_t*>(&target), sizeof target});
-  }
+  std::memcpy(&target, cached->data(), sizeof target);
+  return target;
+}
+
+Target withoutDisabled(Target target) {
   for (const translator::FeatureName& entry : translator::featureNames) {
     if (settings().disables(entry.name)) target.set(entry.feature, false);
   }
   return target;
+}
+
+}  // namespace
+
+Target probeTarget(Device& device) {
+  if (const std::optional<Target> cached = cachedTarget(device.physical())) return withoutDisabled(*cached);
+  const Target target = tryTarget(device);
+  diskCache().put(keyOf(device.physical()), {reinterpret_cast<const uint8_t*>(&target), sizeof target});
+  return withoutDisabled(target);
+}
+
+Target probeTarget(const PhysicalDevice& physical) {
+  const std::optional<Target> cached = cachedTarget(physical);
+  return cached ? withoutDisabled(*cached) : Device::open(physical).target();
 }
 
 }  // namespace scoria::vulkan

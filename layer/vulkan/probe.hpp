@@ -5,9 +5,12 @@
 namespace scoria::vulkan {
 
 class Device;
+struct PhysicalDevice;
 
 /// The device's target, with what no Vulkan flag tells of its arithmetic: tried once, then from the disk
 /// cache.
 translator::Target probeTarget(Device& device);
+/// The same, for a device that need not be open. It is opened only if the disk cache lacks the answer.
+translator::Target probeTarget(const PhysicalDevice& physical);
 
 }  // namespace scoria::vulkan
