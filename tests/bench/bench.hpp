@@ -64,6 +64,7 @@ std::vector<Row> callRows();
 std::vector<Row> transferRows(Effort effort);
 std::vector<Row> floatKernelRows();
 std::vector<Row> integerKernelRows();
+std::vector<Row> applicationKernelRows();
 
 /// Seconds that `what` takes in this process, which must not have used OpenCL yet. Host rows start such
 /// processes with `--probe WHAT`.
