@@ -44,11 +44,13 @@ constexpr Pass pipeline[] = {
     PASS(separateConstantOffsets),
     PASS(simplify),
     PASS(removeRepeatedLoads),
+    PASS(readArgumentsInPlace),
 
     // Memory.
     PASS(inferSpaces),
     PASS(lowerGenericPointers),
     PASS(analyzeBufferAccess),
+    PASS(hoistLoopAccesses),
     PASS(mergeAccesses),
     PASS(applyMemoryModel),
     PASS(lowerArrays),
@@ -60,6 +62,11 @@ constexpr Pass pipeline[] = {
     PASS(disguiseByteSwaps),
     PASS(fuseMultiplyAdds),
     PASS(simplify),
+
+    // The shape of a dispatch.
+    PASS(runGroupsInTurn),
+    PASS(deriveIdsFromLanes),
+    PASS(measureLocalMemory),
 
     // Parameter layout.
     PASS(fixArguments),

@@ -29,7 +29,6 @@ struct Input {
 struct Options {
   bool optimize = true;                     ///< Cleared by -cl-opt-disable.
   bool relaxedMath = false;                 ///< -cl-fast-relaxed-math or -cl-unsafe-math-optimizations.
-  bool finiteMath = false;                  ///< -cl-fast-relaxed-math or -cl-finite-math-only.
   bool denormalsAreZero = false;            ///< -cl-denorms-are-zero.
   bool correctlyRoundedDivideSqrt = false;  ///< -cl-fp32-correctly-rounded-divide-sqrt.
   bool checksBounds = false;                ///< Accesses outside their object are recorded, and not made.

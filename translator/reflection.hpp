@@ -68,6 +68,9 @@ struct ShaderKey {
   bool clipRange = false;
   /// True: Reflection::fixableArguments are specialisation constants, which follow those of the local sizes.
   bool fixedArguments = false;
+  /// Each group of the dispatch runs this many of the range's, which are neighbours on the first axis. It is
+  /// 1 under generalRange, and counts as 1 unless the shader turns out to be Reflection::isBrief.
+  uint8_t groupsInTurn = 1;
 
   /// By argument, and borrowed. An image past its end is taken to be RGBA, of whatever kind of number the
   /// kernel reads or writes, and a sampler to have the default mode.
@@ -76,7 +79,8 @@ struct ShaderKey {
   bool operator==(const ShaderKey& other) const {
     return generalRange == other.generalRange && overlappingBuffers == other.overlappingBuffers &&
            unalignedBuffers == other.unalignedBuffers && clipRange == other.clipRange &&
-           fixedArguments == other.fixedArguments && std::ranges::equal(arguments, other.arguments);
+           fixedArguments == other.fixedArguments && groupsInTurn == other.groupsInTurn &&
+           std::ranges::equal(arguments, other.arguments);
   }
 };
 
@@ -168,7 +172,14 @@ struct Reflection {
   /// Whether it can tell how its work-items are grouped: by ids, sizes, local memory, barriers or group
   /// functions.
   bool usesGroups = false;
-  bool usesSubgroups = false;   ///< Whether it needs sub-groups of exactly Target::subgroupSize.
+  bool usesSubgroups = false;  ///< Whether it needs sub-groups of exactly Target::subgroupSize.
+  /// Whether its work-items never cooperate, and do so little that starting their groups takes much of the
+  /// time.
+  bool isBrief = false;
+  /// The shader's local memory is these bytes, and each LocalBuffer argument rounded up to its padding. That
+  /// is by specialisation constant, and absent or zero for an argument that takes no room.
+  uint64_t localBytes = 0;
+  std::vector<uint32_t> localPadding;
   std::vector<uint8_t> tables;  ///< Constants of the built-in library; 16-byte aligned.
   std::vector<PrintfCall> printfCalls;
   /// The 32-bit Value arguments that are divisors or loop bounds, and so give better code once they are

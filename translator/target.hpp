@@ -42,10 +42,10 @@ struct Target {
   static constexpr Target desktop() {
     Target target;
     for (const FeatureName& entry : featureNames) target.set(entry.feature);
-    for (Feature rare :
-         {Feature::ExplicitLocalLayout, Feature::EvenByDefault32, Feature::DenormalMode16,
-          Feature::DenormalMode32, Feature::DenormalMode64, Feature::ExactDivide32, Feature::ExactDivide64,
-          Feature::AccurateRoots32, Feature::AccurateDivide32, Feature::AccurateExp32, Feature::Denormals32}) {
+    for (Feature rare : {Feature::ExplicitLocalLayout, Feature::CpuLanes, Feature::EvenByDefault32,
+                         Feature::DenormalMode16, Feature::DenormalMode32, Feature::DenormalMode64,
+                         Feature::ExactDivide32, Feature::ExactDivide64, Feature::AccurateRoots32,
+                         Feature::AccurateDivide32, Feature::AccurateExp32, Feature::Denormals32}) {
       target.set(rare, false);
     }
     return target;

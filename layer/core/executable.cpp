@@ -20,7 +20,6 @@ namespace {
 translator::Options optionsOf(const ProgramBinary& binary) {
   return {.optimize = !binary.anyModuleHas(ProgramBinary::Unoptimized),
           .relaxedMath = binary.allModulesHave(ProgramBinary::RelaxedMath),
-          .finiteMath = binary.allModulesHave(ProgramBinary::FiniteMath),
           .denormalsAreZero = binary.allModulesHave(ProgramBinary::DenormalsAreZero),
           .correctlyRoundedDivideSqrt = binary.anyModuleHas(ProgramBinary::CorrectlyRoundedDivideSqrt)};
 }
@@ -35,6 +34,20 @@ std::vector<uint8_t> relocated(const translator::ProgramData& data, uint64_t add
     std::memcpy(&bytes[offset], &pointer, sizeof pointer);
   }
   return bytes;
+}
+
+void checkLocalMemory(const Device& device, std::string_view name, const translator::Reflection& reflection,
+                      std::span<const uint32_t> constants) {
+  uint64_t needed = reflection.localBytes;
+  for (size_t id = 0; id < reflection.localPadding.size(); ++id) {
+    const uint64_t padding = reflection.localPadding[id];
+    if (padding != 0) needed += (constants[id] + padding - 1) / padding * padding;
+  }
+  if (needed <= device.localMemorySize()) return;
+  fail(CL_OUT_OF_RESOURCES,
+       std::string(name) + " needs " + std::to_string(needed) +
+           " bytes of local memory with the padding that aligns it, and the device has " +
+           std::to_string(device.localMemorySize()));
 }
 
 }  // namespace
@@ -58,6 +71,7 @@ const vulkan::Pipeline& KernelShader::pipeline(std::span<const uint32_t> constan
     return std::ranges::equal(entry.constants, constants);
   };
   const auto create = [&] {
+    checkLocalMemory(device_, name_, shader_.reflection, constants);
     const vulkan::TraceSpan span("build", "pipeline for", name_);
     log(LogLevel::Debug, "creating a pipeline for " + std::string(name_));
     const std::vector<vulkan::Binding> bindings =

@@ -10,6 +10,7 @@
 #include "layer/core/image_arguments.hpp"
 #include "layer/core/printf_buffer.hpp"
 #include "layer/vulkan/buffer.hpp"
+#include "layer/vulkan/physical_device.hpp"
 
 namespace scoria::core {
 namespace {
@@ -101,6 +102,20 @@ void settleGroupSize(Range& range, const size_t* given, const Kernel::Instance& 
   }
 }
 
+/// ShaderKey::groupsInTurn for a range that one dispatch covers. It may clip the range, to make the groups
+/// share out evenly.
+uint8_t settleTurns(Range& range, const translator::Reflection& behaviour, const Device& device) {
+  constexpr uint8_t turns = 4;
+  // Fewer would leave a large GPU half empty at the end, or not repay a CPU for compiling the longer shader.
+  const uint64_t leastItems = device.physical().isCpu() ? 250'000 : 6'000'000;
+  if (!behaviour.isBrief || range.size[0] * range.size[1] * range.size[2] < leastItems) return 1;
+  const uint64_t groups = range.groupCount(0);
+  if (groups % turns == 0) return turns;
+  if (behaviour.usesGroups || groups < uint64_t{4} * turns) return groups % 2 == 0 ? 2 : 1;
+  range.clipped = true;
+  return turns;
+}
+
 using Constants = std::pmr::vector<uint32_t>;
 
 /// A shader's specialisation constants, in the order that translator/reflection.hpp gives.
@@ -147,9 +162,10 @@ KernelShader& specialize(const Kernel& kernel, const Kernel::Instance& instance,
   return step == Specializer::Step::UseSpecial ? instance.executable->shader(instance.index, key) : general;
 }
 
-Dispatch wholeRange(const Range& range) {
+Dispatch wholeRange(const Range& range, uint32_t groupsInTurn) {
   Dispatch dispatch{.group = range.group};
   for (size_t axis = 0; axis < 3; ++axis) dispatch.groupCount[axis] = range.groupCount(axis);
+  dispatch.groupCount[0] = (dispatch.groupCount[0] - 1) / groupsInTurn + 1;
   return dispatch;
 }
 
@@ -324,16 +340,19 @@ void launchKernel(Queue& queue, Request request, const Kernel& kernel, Range ran
   settleGroupSize(range, groupSize, instance, kernel.classes());
 
   const RangeLimits& limits = queue.device().rangeLimits();
-  const translator::ShaderKey key{
-      .generalRange = !isSimple(range, limits),
-      .overlappingBuffers = buffersOverlap(kernel, behaviourOf(instance, kernel.classes())),
-      .clipRange = range.clipped,
-      .arguments = kernel.classes()};
+  const translator::Reflection& behaviour = behaviourOf(instance, kernel.classes());
+  const bool simple = isSimple(range, limits);
+  const uint8_t groupsInTurn = simple ? settleTurns(range, behaviour, queue.device()) : 1;
+  const translator::ShaderKey key{.generalRange = !simple,
+                                  .overlappingBuffers = buffersOverlap(kernel, behaviour),
+                                  .clipRange = range.clipped,
+                                  .groupsInTurn = groupsInTurn,
+                                  .arguments = kernel.classes()};
   KernelShader& general = instance.executable->shader(instance.index, key);
   LaunchBuilder builder(kernel, instance, range,
                         key.generalRange ? general : specialize(kernel, instance, range, general));
   if (!key.generalRange) {
-    builder.add(wholeRange(range));
+    builder.add(wholeRange(range, general.reflection().isBrief ? groupsInTurn : 1));
   } else {
     DispatchCutter cutter(range, limits);
     require(cutter.estimate() <= mostDispatches, CL_OUT_OF_RESOURCES,

@@ -31,7 +31,6 @@ uint32_t flagIf(bool condition, ProgramBinary::Flag flag) { return condition ? u
 /// Those that a link may add.
 uint32_t mathFlags(const BuildOptions& options) {
   return flagIf(options.translator.relaxedMath, ProgramBinary::RelaxedMath) |
-         flagIf(options.translator.finiteMath, ProgramBinary::FiniteMath) |
          flagIf(options.translator.denormalsAreZero, ProgramBinary::DenormalsAreZero);
 }
 

@@ -15,7 +15,7 @@ struct ProgramBinary {
   enum Flag : uint32_t {
     Unoptimized = 1,
     RelaxedMath = 2,
-    FiniteMath = 4,
+    Ignored = 4,  ///< A binary may have it.
     DenormalsAreZero = 8,
     CorrectlyRoundedDivideSqrt = 16,
     UniformGroups = 32,

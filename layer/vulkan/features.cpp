@@ -116,7 +116,8 @@ uint64_t Features::targetFeatures(const PhysicalDevice& device) {
       .set(Feature::RoundToEven64, modes.shaderRoundingModeRTEFloat64)
       .set(Feature::DenormalMode16, modes.shaderDenormPreserveFloat16)
       .set(Feature::DenormalMode32, modes.shaderDenormPreserveFloat32)
-      .set(Feature::DenormalMode64, modes.shaderDenormPreserveFloat64);
+      .set(Feature::DenormalMode64, modes.shaderDenormPreserveFloat64)
+      .set(Feature::CpuLanes, device.isCpu());
 
   for (const translator::FeatureName& entry : translator::featureNames) {
     // "all" leaves the least that Scoria runs on.

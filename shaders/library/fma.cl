@@ -24,10 +24,25 @@ HELPER real sum_rounded_to_odd(real a, real b) {
 #if BITS == 32
 /// The product of two halves fits in a float.
 float fma_of_halves_f32(float a, float b, float c) { return sum_rounded_to_odd(a * b, c); }
+
+/// The product of two floats fits in a double, and the sum is rounded to odd.
+HELPER float fma_in_doubles(double a, double b, double c) {
+  const double product = a * b;
+  const double sum = product + c;
+  const double cPart = sum - product;
+  const double lost = (product - (sum - cPart)) + (c - cPart);
+  // Neither factor is below 2^-298, so this is zero only if the sum is exact.
+  const double direction = sum * lost;
+  const ulong truncated = as_ulong(sum) - (direction < 0);
+  return islessgreater(direction, 0) ? as_double(truncated | 1) : sum;
+}
 #endif
 
 /// What `fma` means in the library itself: exact whenever the result is representable.
 real NAME(almost_fma)(real a, real b, real c) {
+#if BITS == 32
+  if (has_Float64()) return (double)a * b + c;
+#endif
   const pair product = exact_product(a, b);
   const pair sum = exact_sum(product.high, c);
   const real rest = sum.low + product.low;
@@ -68,6 +83,9 @@ OUT_OF_LINE real NAME(fma_in_integers)(real a, real b, real c) {
 
 /// Boldo and Melquiond's emulation, where nothing in it can overflow or underflow.
 real NAME(fma)(real a, real b, real c) {
+#if BITS == 32
+  if (has_Float64()) return fma_in_doubles(a, b, c);
+#endif
   const int range = PICK(36, 450);
   if (!is_moderate(a, range) || !is_moderate(b, range) ||
       !(is_moderate(c, 2 * range) || magnitude_of(c) == 0)) {

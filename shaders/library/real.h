@@ -41,6 +41,7 @@ typedef unsigned _BitInt(128) double_word;
 #define LOG10_2_LOW PICK(0x1.3509f6p-18f, 0x1.3fde623e2566bp-43)
 
 // The translator answers these from the device's features (translator/features.def).
+__attribute__((const)) bool has_Float64(void);
 __attribute__((const)) bool has_FusedFma32(void);
 __attribute__((const)) bool has_FusedFma64(void);
 __attribute__((const)) bool has_AccurateExp32(void);

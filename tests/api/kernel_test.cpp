@@ -87,6 +87,23 @@ TEST_F(Kernels, DescribesItself) {
   EXPECT_EQ(info<cl_ulong>(clGetKernelWorkGroupInfo, k, nullptr, CL_KERNEL_LOCAL_MEM_SIZE), 100U);
 }
 
+TEST_F(Kernels, PaddingBetweenLocalArgumentsCountsAsLocalMemory) {
+  const auto k = kernel(R"(
+    kernel void k(global int* out, local int* first, local int* second) {
+      (out[0] ? first : second)[get_local_id(0)] = 7;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      out[0] = second[0];
+    })");
+  const auto out = buffer(std::vector<int>{0});
+  const auto all = info<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_LOCAL_MEM_SIZE);
+  const size_t one = 1;
+  setArguments(k, out, Local{4}, Local{all - 4});
+  EXPECT_EQ(clEnqueueNDRangeKernel(queue, k, 1, nullptr, &one, &one, 0, nullptr, nullptr),
+            CL_OUT_OF_RESOURCES);
+  launch(k, {{1}}, out, Local{4}, Local{all - 128});
+  EXPECT_EQ(read<int>(out)[0], 7);
+}
+
 TEST_F(Kernels, WorkGroupFunctionsCountAsLocalMemory) {
   const Kernel k = kernel(R"(
     kernel __attribute__((reqd_work_group_size(4, 1, 1))) void k(global long* out, local long* own) {

@@ -73,8 +73,8 @@ Measurement toGrey(Bench& b) {
   const auto side = static_cast<cl_int>(b.size(6000, 600));
   const size_t n = side;
   const Buffer out = zeros(b, n * n);
-  return Launch(b, "vision", "to_grey", {{n, n / 4}}, words(b, 3 * n * n / 4), 3 * side, 0, out, side, 0, side,
-                side)
+  return Launch(b, "vision", "to_grey", {{n, n / 4}}, words(b, 3 * n * n / 4), 3 * side, 0, out, side, 0,
+                side, side)
       .exact(out);
 }
 

@@ -33,8 +33,8 @@ Examples:
 
 std::vector<Row> selectRows(Effort effort, const std::string& only) {
   std::vector<Row> rows;
-  for (const auto& group :
-       {hostRows(), callRows(), transferRows(effort), floatKernelRows(), integerKernelRows(), applicationKernelRows()}) {
+  for (const auto& group : {hostRows(), callRows(), transferRows(effort), floatKernelRows(),
+                            integerKernelRows(), applicationKernelRows()}) {
     std::ranges::copy_if(group, std::back_inserter(rows), [&](const Row& row) {
       std::istringstream parts(only);
       for (std::string part; std::getline(parts, part, ',');) {

@@ -34,11 +34,11 @@ TEST(Options, ValuesAreJoinedSoThatNoneBecomesAnOption) {
 
 TEST(Options, ReachTheTranslator) {
   const translator::Options plain = parseOptions("", Stage::Build).translator;
-  EXPECT_TRUE(plain.optimize && !plain.relaxedMath && !plain.finiteMath && !plain.denormalsAreZero);
+  EXPECT_TRUE(plain.optimize && !plain.relaxedMath && !plain.denormalsAreZero);
   const translator::Options fast =
       parseOptions("-cl-fast-relaxed-math -cl-denorms-are-zero", Stage::Link).translator;
-  EXPECT_TRUE(fast.relaxedMath && fast.finiteMath && fast.denormalsAreZero);
-  EXPECT_FALSE(parseOptions("-cl-unsafe-math-optimizations", Stage::Build).translator.finiteMath);
+  EXPECT_TRUE(fast.relaxedMath && fast.denormalsAreZero);
+  EXPECT_FALSE(parseOptions("-cl-finite-math-only", Stage::Build).translator.relaxedMath);
   EXPECT_FALSE(parseOptions("-cl-opt-disable", Stage::Compile).translator.optimize);
   EXPECT_TRUE(parseOptions("-create-library -enable-link-options", Stage::Link).createLibrary);
 }

@@ -13,8 +13,7 @@ using Bytes = std::vector<uint8_t>;
 
 const ProgramBinary sample{
     .type = CL_PROGRAM_BINARY_TYPE_LIBRARY,
-    .modules = {
-        {ProgramBinary::FiniteMath | ProgramBinary::UniformGroups, {{7, 2, 0x1234}}, {0x07230203, 5}}}};
+    .modules = {{ProgramBinary::Ignored | ProgramBinary::UniformGroups, {{7, 2, 0x1234}}, {0x07230203, 5}}}};
 
 /// The sample as docs/binaries.md lays it out, without the checksum.
 // clang-format off

@@ -51,10 +51,7 @@ void chooseStandard(Parse& parse) {
   parse.standard = standard;
 }
 
-void relaxAllMath(Parse& parse) {
-  parse.options.translator.relaxedMath = true;
-  parse.options.translator.finiteMath = true;
-}
+void relaxMath(Parse& parse) { parse.options.translator.relaxedMath = true; }
 
 constexpr Option table[] = {
     {"-D", Compiling, true, nullptr, Form::JoinedOrSeparate},
@@ -72,9 +69,9 @@ constexpr Option table[] = {
     {"-cl-mad-enable", Compiling, true},
     {"-cl-no-signed-zeros", Both, true},
     {"-cl-no-signed-zeroes", Linking, false},
-    {"-cl-unsafe-math-optimizations", Both, true, [](Parse& p) { p.options.translator.relaxedMath = true; }},
-    {"-cl-finite-math-only", Both, true, [](Parse& p) { p.options.translator.finiteMath = true; }},
-    {"-cl-fast-relaxed-math", Both, true, relaxAllMath},
+    {"-cl-unsafe-math-optimizations", Both, true, relaxMath},
+    {"-cl-finite-math-only", Both, true},
+    {"-cl-fast-relaxed-math", Both, true, relaxMath},
     {"-cl-kernel-arg-info", Compiling, false, [](Parse& p) { p.options.argumentInfo = true; }},
     {"-g", Compiling, false},
     {"-w", Compiling, true},

@@ -21,6 +21,17 @@ void lowerAsyncCopies(Translation& translation);
 /// ShaderKey::clipRange leaves out. Fills in Reflection::usesGroups and usesSubgroups.
 void lowerWorkItems(Translation& translation);
 
+/// Where a private object is a mere copy of an argument, and is indexed at run time, reads the argument in
+/// the spill buffer instead. Then no work-item makes the copy.
+void readArgumentsInPlace(Translation& translation);
+
+/// Fills in Reflection::isBrief, and under ShaderKey::groupsInTurn puts the kernel in a loop over groups.
+void runGroupsInTurn(Translation& translation);
+
+/// Under Feature::CpuLanes, computes a work-item's ids from its sub-group and lane. The divisors are then
+/// constants, where the driver's own ids take a division for each lane and axis.
+void deriveIdsFromLanes(Translation& translation);
+
 /// Fills in Reflection::fixableArguments, and under ShaderKey::fixedArguments makes them specialisation
 /// constants. It runs after the last simplification, so the arithmetic is the same under both keys.
 void fixArguments(Translation& translation);

@@ -14,10 +14,12 @@ struct Slot {
   Parameter parameter;
   uint32_t alignment = 4;
   std::vector<Instruction*> reads;
+  bool isAddressed = false;  ///< Whether the reads want its address, and not its bytes.
 
   /// The order of the layout: it leaves no gaps, and puts the spill buffer's address at offset 0.
   auto rank() const {
-    return std::tuple(parameter.kind != ParameterKind::Spill, alignment < 8, parameter.kind, parameter.index);
+    return std::tuple(parameter.kind != ParameterKind::Spill, !isAddressed, alignment < 8, parameter.kind,
+                      parameter.index);
   }
   uint32_t paddedSize() const { return static_cast<uint32_t>(roundUp(parameter.size, alignment)); }
 };
@@ -32,10 +34,13 @@ std::vector<Slot> findSlots(Translation& translation) {
     const bool isValue =
         kind == ParameterKind::Argument && translation.kernel.arguments.at(index).kind == ArgumentKind::Value;
     Slot& slot = found[{kind, index}];
-    slot.alignment = read.type().bytes();
-    slot.parameter = {.kind = kind,
-                      .index = index,
-                      .size = isValue ? translation.kernel.arguments[index].size : slot.alignment};
+    slot.isAddressed = kind == ParameterKind::Spill;
+    slot.alignment = slot.isAddressed ? spillAlignment : read.type().bytes();
+    slot.parameter = {
+        .kind = slot.isAddressed ? ParameterKind::Argument : kind,
+        .spilled = slot.isAddressed,
+        .index = index,
+        .size = isValue || slot.isAddressed ? translation.kernel.arguments[index].size : slot.alignment};
     slot.reads.push_back(&read);
   });
   std::vector<Slot> slots;
@@ -46,20 +51,23 @@ std::vector<Slot> findSlots(Translation& translation) {
 /// Spills the largest until the others fit beside the spill buffer's address.
 void spill(std::vector<Slot>& slots, uint32_t limit) {
   uint64_t total = 0;
-  for (const Slot& slot : slots) total += slot.paddedSize();
-  if (total <= limit) return;
+  for (const Slot& slot : slots) total += slot.isAddressed ? 0 : slot.paddedSize();
+  if (total <= limit && std::ranges::none_of(slots, &Slot::isAddressed)) return;
   std::ranges::sort(slots, {}, [](const Slot& slot) { return std::pair(slot.paddedSize(), slot.rank()); });
   for (auto slot = slots.rbegin(); slot != slots.rend() && total + 8 > limit; ++slot) {
+    if (slot->isAddressed) continue;
     slot->parameter.spilled = true;
     total -= slot->paddedSize();
   }
   slots.push_back({{.kind = ParameterKind::Spill, .size = 8}, 8, {}});
 }
 
-Value* readAt(Builder& b, Type type, bool spilled, uint64_t offset) {
-  if (!spilled) return b.emit(Op::PushConstant, type, {}, {offset});
+Value* readAt(Builder& b, Type type, const Slot& slot, uint64_t within) {
+  const uint64_t offset = slot.parameter.offset + within;
+  if (!slot.parameter.spilled) return b.emit(Op::PushConstant, type, {}, {offset});
   Value* address = b.binaryWith(Op::IAdd, b.emit(Op::PushConstant, i64, {}, {0}), offset);
-  return b.load(type, b.bitcast(address, Type::pointer(Space::Global)), alignmentAt(16, offset))
+  if (slot.isAddressed) return address;
+  return b.load(type, b.bitcast(address, Type::pointer(Space::Global)), alignmentAt(spillAlignment, offset))
       ->set(Flag::ReadOnly);
 }
 
@@ -78,7 +86,7 @@ void layOutParameters(Translation& translation) {
     reflection.parameters.push_back(parameter);
     for (Instruction* read : slot.reads) {
       Builder b(read);
-      read->replaceWith(readAt(b, read->type(), parameter.spilled, parameter.offset + read->literals[2]));
+      read->replaceWith(readAt(b, read->type(), slot, read->literals[2]));
     }
   }
 }

@@ -57,9 +57,7 @@ class WorkItemValues {
   }
 
  private:
-  Value* input(spv::BuiltIn builtIn, uint64_t axis = 0) {
-    return b_.emit(Op::Input, i32, {}, {literalOf(builtIn), axis});
-  }
+  Value* input(spv::BuiltIn builtIn, uint64_t axis = 0) { return readInput(b_, builtIn, axis); }
   Value* range(ParameterKind kind, uint64_t axis) { return readParameter(b_, i64, kind, axis); }
   Value* wide(Value* value) { return b_.zeroResize(value, 64); }
 

@@ -11,8 +11,8 @@ namespace scoria::translator {
 void flushDenormalConstants(Translation& translation);
 
 /// Follows each buffer load of more than 32 bytes with a fence on local memory, in kernels that have none,
-/// where it costs nothing. Without it a driver that is short of registers takes the first piece of many such
-/// loads, then the second, and so fetches every cache line several times.
+/// where it costs a GPU nothing. Without it a driver that is short of registers takes the first piece of many
+/// such loads, then the second, and so fetches every cache line several times.
 void keepWideLoadsTogether(Translation& translation);
 
 /// Cuts every vector of more than four lanes into pieces of four or fewer, in loads, stores, phis and calls

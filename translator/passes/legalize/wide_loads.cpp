@@ -10,7 +10,9 @@ void keepWideLoadsTogether(Translation& translation) {
   using namespace ir;
   using Semantics = spv::MemorySemanticsMask;
   const auto isLocal = [](const Variable* variable) { return variable->type().space == Space::Local; };
-  if (std::ranges::any_of(translation.module.variables(), isLocal)) return;
+  if (translation.target.has(Feature::CpuLanes) ||
+      std::ranges::any_of(translation.module.variables(), isLocal))
+    return;
   forEachInstruction(translation.module, [](Instruction& load) {
     if (load.op != Op::Load || load.type().bytes() <= 32 || load.operand(0)->type().space != Space::Global)
       return;

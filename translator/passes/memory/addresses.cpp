@@ -100,7 +100,9 @@ class BufferAccess {
   Type pieceAt(unsigned at) const {
     const unsigned left = type_.bytes() - at;
     const auto aligned = static_cast<unsigned>(alignment(at));
-    const unsigned laneBytes = std::min({aligned, std::bit_floor(left), std::max(type_.laneBytes(), 4U)});
+    // A CPU moves each lane for each work-item by itself, so there the widest lanes are best.
+    const unsigned word = target_.has(Feature::CpuLanes) && target_.has(Feature::Int64) ? 8 : 4;
+    const unsigned laneBytes = std::min({aligned, std::bit_floor(left), std::max(type_.laneBytes(), word)});
     const Type lane = laneBytes == type_.laneBytes() ? type_.scalar() : Type::integer(8 * laneBytes);
     unsigned lanes = canAccess(laneBytes) ? std::min(left / laneBytes, 4U) : 1;
     if (!target_.has(Feature::ScalarLayout)) lanes = std::min(lanes, aligned / laneBytes);

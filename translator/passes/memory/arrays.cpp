@@ -233,4 +233,22 @@ void lowerArrays(Translation& translation) {
   module.erase(variables);
 }
 
+void measureLocalMemory(Translation& translation) {
+  Reflection& reflection = translation.reflection;
+  uint64_t largestView = 0;
+  for (const Variable* array : translation.module.variables()) {
+    if (array->type().space != Space::Local) continue;
+    if (array->isAliasedView) {
+      largestView = std::max(largestView, array->size);
+    } else {
+      reflection.localBytes += array->size;
+    }
+    for (const uint32_t id : array->sizeConstants) {
+      reflection.localPadding.resize(std::max<size_t>(reflection.localPadding.size(), id + 1));
+      reflection.localPadding[id] = static_cast<uint32_t>(array->alignment);
+    }
+  }
+  reflection.localBytes += largestView;
+}
+
 }  // namespace scoria::translator

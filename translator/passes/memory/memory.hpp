@@ -23,6 +23,10 @@ void lowerGenericPointers(Translation& translation);
 /// Finds which buffers the kernel reads and writes, for Reflection, and sets Flag::ReadOnly where it holds.
 void analyzeBufferAccess(Translation& translation);
 
+/// In each loop of one block, keeps memory at an unchanging address in a register, if no other access of the
+/// loop can touch it: the load goes before the loop and the store after it. Needs Flag::ReadOnly to be set.
+void hoistLoopAccesses(Translation& translation);
+
 /// Within a block, neighbouring loads or stores that fill up to 16 aligned bytes become one: any in
 /// buffers, and those of vectors in local memory.
 void mergeAccesses(Translation& translation);
@@ -33,6 +37,9 @@ void applyMemoryModel(Translation& translation);
 
 /// Local and private objects become typed arrays, and pointers into them indices.
 void lowerArrays(Translation& translation);
+
+/// Fills in Reflection::localBytes and localPadding, from the arrays that are left.
+void measureLocalMemory(Translation& translation);
 
 /// All other pointers become 64-bit device addresses, and their accesses ones that the device can make.
 /// Program variables are found in ProgramData; library tables go to Reflection::tables.
