@@ -50,6 +50,14 @@ cl_int Call::reportFailure(const char* entryPoint) const noexcept {
   return code;
 }
 
+bool runsAfterFork(std::string_view entryPoint) {
+  if (entryPoint.starts_with("clRetain") || entryPoint.starts_with("clRelease")) return false;
+  require(entryPoint.starts_with("clGetPlatform") || entryPoint == "clGetDeviceIDs" ||
+              entryPoint == "clGetDeviceInfo",
+          CL_OUT_OF_RESOURCES, inheritedDeviceSentence);
+  return true;
+}
+
 void failOnHandle(cl_int kind, cl_int code) {
   fail(code, std::string("the handle is not a live ") + nameOf(static_cast<core::ObjectKind>(kind)));
 }

@@ -2,8 +2,10 @@
 
 // The boundary between C and the driver: handles are checked on the way in, and failures become codes.
 
+#include <string_view>
 #include <type_traits>
 
+#include "layer/base/fork.hpp"
 #include "layer/core/object.hpp"
 
 namespace scoria::api {
@@ -30,6 +32,10 @@ class Call {
   core::Object* subject_ = nullptr;
 };
 
+/// In a process with an inherited device: true for a query of the platform or a device, false for a call that
+/// only counts references and so may be skipped. Throws for any other.
+bool runsAfterFork(std::string_view entryPoint);
+
 [[noreturn]] void failOnHandle(cl_int kind, cl_int code);
 
 /// The object behind a handle; only inside `guarded`.
@@ -47,6 +53,8 @@ template <class Body>
 cl_int guarded(Body&& body, const char* entryPoint = __builtin_FUNCTION()) noexcept {
   const Call call;
   try {
+    if (inheritedDevice && !runsAfterFork(entryPoint)) [[unlikely]]
+      return CL_SUCCESS;
     if constexpr (std::is_void_v<decltype(body())>) {
       body();
       return CL_SUCCESS;

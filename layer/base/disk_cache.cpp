@@ -90,7 +90,8 @@ std::string DiskCache::entryPath(const Hash& key) const { return shardPath(shard
 std::optional<std::vector<uint8_t>> DiskCache::get(const Hash& key) const {
   if (!enabled()) return std::nullopt;
   const std::string path = entryPath(key);
-  std::optional<std::vector<uint8_t>> entry = readFile(path, capacity_);
+  // Whoever can write to a folder further up could have exchanged the one that was checked.
+  std::optional<std::vector<uint8_t>> entry = readOwnFile(path, capacity_);
   Hash stored;
   if (!entry || entry->size() < sizeof stored) return std::nullopt;
   const size_t size = entry->size() - sizeof stored;

@@ -31,12 +31,12 @@ bool withinSizeLimit(std::initializer_list<std::span<const std::byte>> parts) {
 
 }  // namespace
 
-std::optional<std::vector<uint8_t>> readFile(const std::string& path, uint64_t limit) {
+std::optional<std::vector<uint8_t>> readOwnFile(const std::string& path, uint64_t limit) {
   const File file = adopt(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), "r");
   struct stat status{};
   if (!file || fstat(fileno(file.get()), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   const auto size = static_cast<uint64_t>(status.st_size);
-  if (size > limit) return std::nullopt;
+  if (size > limit || status.st_uid != geteuid()) return std::nullopt;
   std::vector<uint8_t> content(size);
   if (size != 0 && std::fread(content.data(), size, 1, file.get()) != 1) return std::nullopt;
   return content;

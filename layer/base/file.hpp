@@ -9,8 +9,8 @@
 
 namespace scoria {
 
-/// The content of a regular file, or nothing if it cannot be read or is longer than `limit`.
-std::optional<std::vector<uint8_t>> readFile(const std::string& path, uint64_t limit = UINT64_MAX);
+/// The content of a regular file of this user's, or nothing if it cannot be read or is longer than `limit`.
+std::optional<std::vector<uint8_t>> readOwnFile(const std::string& path, uint64_t limit = UINT64_MAX);
 
 /// Writes `parts` to a file that only this user can read. Readers see the old content or all of the new.
 bool replaceFile(const std::string& path, std::initializer_list<std::span<const std::byte>> parts);

@@ -51,6 +51,7 @@ class Buffer final : public Memory {
   /// Chooses the host memory for a mapping. The commands that map and unmap copy the content.
   Mapping addMapping(Device& device, size_t offset, size_t size, cl_map_flags flags);
   Mapping removeMapping(const void* pointer) { return mappings_.remove(pointer); }
+  void unmap(const void* pointer, const auto& enqueue) { mappings_.unmap(pointer, enqueue); }
   cl_uint mapCount() const override { return mappings_.count(); }
 
  private:

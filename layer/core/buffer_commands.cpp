@@ -101,13 +101,14 @@ void* enqueueMap(Queue& queue, const Request& request, Buffer& buffer, size_t of
 }
 
 void enqueueUnmap(Queue& queue, const Request& request, Buffer& buffer, const void* pointer) {
-  Buffer::Mapping mapping = buffer.removeMapping(pointer);
-  if (mapping.flags != CL_MAP_READ) {
-    return enqueueWrite(queue, request, pointer, buffer, Region::linear(0, mapping.offset, mapping.size),
-                        std::move(mapping.memory));
-  }
-  // Earlier commands may have yet to read the mapped memory.
-  queue.enqueue(request, [buffer = Ref(buffer), owner = std::move(mapping.memory)] { return Recorded{}; });
+  buffer.unmap(pointer, [&](const Buffer::Mapping& mapping) {
+    if (mapping.flags != CL_MAP_READ) {
+      return enqueueWrite(queue, request, pointer, buffer, Region::linear(0, mapping.offset, mapping.size),
+                          mapping.memory);
+    }
+    // Earlier commands may have yet to read the mapped memory.
+    queue.enqueue(request, [buffer = Ref(buffer), owner = mapping.memory] { return Recorded{}; });
+  });
 }
 
 void enqueueMigration(Queue& queue, const Request& request, std::vector<Ref<Memory>> objects,

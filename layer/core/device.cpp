@@ -2,6 +2,7 @@
 
 #include "layer/base/settings.hpp"
 #include "layer/vulkan/device.hpp"
+#include "layer/vulkan/stream.hpp"
 
 #include <algorithm>
 
@@ -32,6 +33,9 @@ uint32_t Device::maxSubgroupCount() const {
 
 uint64_t Device::maxAllocationSize() const { return physical_.maxBufferBytes; }
 
-void Device::open() { vulkan_.store(&vulkan::Device::open(physical_), std::memory_order_release); }
+void Device::open() {
+  vulkan_.store(&vulkan::Device::open(physical_), std::memory_order_release);
+  require(!vulkan().stream().lost(), CL_DEVICE_NOT_AVAILABLE, "the device is lost");
+}
 
 }  // namespace scoria::core

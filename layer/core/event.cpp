@@ -58,14 +58,16 @@ cl_int Event::wait() const {
 }
 
 void Event::addCallback(cl_int status, Callback callback, void* userData) {
-  const auto call = [self = Ref(this), status, callback, userData] {
+  auto call = [self = Ref(this), status, callback, userData] {
     const cl_int reached = self->knownStatus();
     callback(self->handle(), reached < 0 ? reached : status, userData);
   };
   if (knownStatus() <= status) return call();
   // A user event is settled by the application's own call, with no lock held.
   if (!queue_) return whenSettled(call);
-  const auto post = [call] { callbackWorker().post(call); };
+  callbackWorker().expect();
+  // Moved, so that no copy is left to release the event on a thread that holds locks.
+  const auto post = [call]() mutable { callbackWorker().post(std::move(call)); };
   whenPreceding(status == CL_SUBMITTED ? &queue_->device() : nullptr, post);
 }
 

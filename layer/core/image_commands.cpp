@@ -142,12 +142,12 @@ Image::Mapping enqueueMap(Queue& queue, const Request& request, Image& image, co
 }
 
 void enqueueUnmap(Queue& queue, const Request& request, Image& image, const void* pointer) {
-  Image::Mapping mapping = image.removeMapping(pointer);
-  if (mapping.flags != CL_MAP_READ)
-    return enqueueWrite(queue, request, pointer, mapping.layout, image, mapping.box,
-                        std::move(mapping.memory));
-  // Earlier commands may have yet to read the mapped memory.
-  queue.enqueue(request, [image = Ref(image), owner = std::move(mapping.memory)] { return Recorded{}; });
+  image.unmap(pointer, [&](const Image::Mapping& mapping) {
+    if (mapping.flags != CL_MAP_READ)
+      return enqueueWrite(queue, request, pointer, mapping.layout, image, mapping.box, mapping.memory);
+    // Earlier commands may have yet to read the mapped memory.
+    queue.enqueue(request, [image = Ref(image), owner = mapping.memory] { return Recorded{}; });
+  });
 }
 
 }  // namespace scoria::core

@@ -28,6 +28,17 @@ class Mappings {
     return mapping;
   }
 
+  /// Takes a mapping out and gives it to `enqueue`. If that fails, what the application wrote stays mapped.
+  void unmap(const void* pointer, const auto& enqueue) {
+    const Mapping mapping = remove(pointer);
+    try {
+      enqueue(mapping);
+    } catch (...) {
+      add(mapping);
+      throw;
+    }
+  }
+
   cl_uint count() const {
     const std::lock_guard lock(mutex_);
     return mappings_.size();

@@ -97,10 +97,20 @@ void Queue::submit(const Request& request, Ordering ordering, const Record& reco
     lock.unlock();
     if (deferredCount_ > mostDeferred) worker_.drain();
     if (const cl_int status = request.blocking ? event->wait() : CL_COMPLETE; status < 0) {
+      unseenFailure_ = CL_SUCCESS;
       fail(status, "the command, or one that it waited for, has failed");
     }
   }
+  if (request.blocking) reportUnseenFailure();
   if (request.event) *request.event = event.share();
+}
+
+void Queue::reportUnseenFailure() {
+  if (unseenFailure_.load(std::memory_order_relaxed) == CL_SUCCESS) [[likely]]
+    return;
+  const cl_int failure = unseenFailure_.exchange(CL_SUCCESS);
+  require(failure == CL_SUCCESS, failure == CL_OUT_OF_HOST_MEMORY ? failure : CL_OUT_OF_RESOURCES,
+          "an earlier command of the queue, which has no event, has failed");
 }
 
 bool Queue::mayRunNow(WaitList waits, Ordering ordering) const {
@@ -112,6 +122,8 @@ bool Queue::mayRunNow(WaitList waits, Ordering ordering) const {
 
 template <class Record>
 Queue::Recorded Queue::run(const Record& record, WaitList waits, Ordering ordering, const Event* event) {
+  // Even a copy by the host would be of memory whose content is now undefined.
+  require(!stream_.lost(), CL_OUT_OF_RESOURCES, "the device is lost");
   std::unique_lock<std::mutex> migrating;
   if (context_->devices().size() > 1) migrating = std::unique_lock(context_->migrationMutex());
 
@@ -122,11 +134,18 @@ Queue::Recorded Queue::run(const Record& record, WaitList waits, Ordering orderi
     recorder.serialize();
     recorder.timestamp({event->profile(), &event->profile()->execution.start});
   }
-  Recorded recorded = record();
-  if (profiled) {
-    vulkan::Recorder recorder(stream_);
-    recorder.timestamp({event->profile(), &event->profile()->execution.end});
-    recorded.ticket = recorder.ticket();
+  Recorded recorded;
+  try {
+    recorded = record();
+    if (profiled) {
+      vulkan::Recorder recorder(stream_);
+      recorder.timestamp({event->profile(), &event->profile()->execution.end});
+      recorded.ticket = recorder.ticket();
+    }
+  } catch (...) {
+    // What was recorded before the failure must not use the application's memory afterwards.
+    stream_.tryWait(stream_.last());
+    throw;
   }
 
   // Hazard tracking orders the commands' effects. What is left is to order their completion.
@@ -149,6 +168,7 @@ void Queue::defer(Event& event, WaitList waits, Ordering ordering, Command comma
   deferred->command = std::move(command);
   deferred->waits.assign(waits.begin(), waits.end());
   deferred->waitOwners = holdAll(waits);
+  worker_.expect();
 
   const auto clearObstacle = [this, deferred] {
     if (--deferred->obstacles == 0) worker_.post([this, deferred] { runDeferred(*deferred); });
@@ -195,6 +215,8 @@ void Queue::runDeferred(Deferred& deferred) {
   } catch (const std::exception&) {
     outcome = CL_OUT_OF_HOST_MEMORY;
   }
+  if (outcome < 0 && outcome != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST && event->referenceCount() == 0)
+    unseenFailure_ = outcome;
   if (gate_ == event.get()) gate_ = nullptr;
   sinceGate_.erase(event.get());
   event->settle(outcome, ticket);
@@ -262,6 +284,7 @@ void Queue::flush() {
 void Queue::finish() {
   if (deferredCount_ != 0) return synchronize({.type = CL_COMMAND_MARKER, .blocking = true});
   stream_.wait(last_);
+  reportUnseenFailure();
 }
 
 }  // namespace scoria::core

@@ -106,6 +106,7 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
   bool mayRunNow(WaitList waits, Ordering ordering) const;
   void defer(Event& event, WaitList waits, Ordering ordering, Command command);
   void runDeferred(Deferred& deferred);
+  void reportUnseenFailure();
   Recorded record(const Launch& launch);
 
   const Ref<Context> context_;
@@ -113,7 +114,9 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
   vulkan::Stream& stream_;
   std::atomic<cl_command_queue_properties> properties_;
   const std::vector<cl_queue_properties> propertyList_;
-  const uint32_t traceTrack_;             ///< Zero when there is no trace.
+  const uint32_t traceTrack_;  ///< Zero when there is no trace.
+  /// Of a deferred command whose event the application does not have. The next call that blocks reports it.
+  std::atomic<cl_int> unseenFailure_ = CL_SUCCESS;
   std::atomic<vulkan::Ticket> last_ = 0;  ///< When every recorded command has completed.
   std::atomic<size_t> deferredCount_ = 0;
   const Worker worker_;

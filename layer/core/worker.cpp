@@ -15,13 +15,17 @@ struct Worker::State {
   std::condition_variable drained;
   std::deque<std::function<void()>> tasks;
   std::thread::id thread;  ///< None while there is no thread.
+  size_t expected = 0;
   bool busy = false;
   bool abandoned = false;
 
   void serve() {
     constexpr std::chrono::seconds linger{1};
     std::unique_lock lock(mutex);
-    while (posted.wait_for(lock, linger, [&] { return !tasks.empty() || abandoned; }) && !tasks.empty()) {
+    const auto isWanted = [&] { return !tasks.empty() || abandoned; };
+    while (true) {
+      if (!posted.wait_for(lock, linger, isWanted) && expected != 0) posted.wait(lock, isWanted);
+      if (tasks.empty()) break;
       std::function<void()> task = std::move(tasks.front());
       tasks.pop_front();
       lock.unlock();
@@ -43,15 +47,25 @@ Worker::~Worker() {
   state_->posted.notify_one();
 }
 
+void Worker::ensureThread() const {
+  if (state_->thread != std::thread::id()) return;
+  std::thread thread = vulkan::startThread("scoria-worker", [state = state_] { state->serve(); });
+  state_->thread = thread.get_id();
+  thread.detach();
+}
+
+void Worker::expect() const {
+  const std::lock_guard lock(state_->mutex);
+  ensureThread();
+  ++state_->expected;
+}
+
 void Worker::post(std::function<void()> task) const {
   // The task may destroy this worker as soon as the lock is released.
   const std::shared_ptr<State> state = state_;
   const std::lock_guard lock(state->mutex);
-  if (state->thread == std::thread::id()) {
-    std::thread thread = vulkan::startThread("scoria-worker", [state] { state->serve(); });
-    state->thread = thread.get_id();
-    thread.detach();
-  }
+  ensureThread();
+  if (state->expected != 0) --state->expected;
   state->tasks.push_back(std::move(task));
   state->busy = true;
   state->posted.notify_one();

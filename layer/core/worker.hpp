@@ -14,12 +14,16 @@ class Worker {
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
+  /// Keeps a thread for one more `post`, which then cannot fail for want of one.
+  void expect() const;
   void post(std::function<void()> task) const;
   /// Returns once no task is left; at once, if a task calls it.
   void drain() const;
 
  private:
   struct State;
+  void ensureThread() const;
+
   std::shared_ptr<State> state_;
 };
 

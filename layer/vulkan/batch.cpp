@@ -86,7 +86,7 @@ VkResult Batch::submit(VkQueue queue, VkSemaphore timeline) {
                           .pCommandBuffers = &commands_,
                           .signalSemaphoreCount = signalCount,
                           .pSignalSemaphores = signals};
-  return vk.vkQueueSubmit(queue, 1, &info, VK_NULL_HANDLE);
+  return persist([&] { return vk.vkQueueSubmit(queue, 1, &info, VK_NULL_HANDLE); });
 }
 
 void Batch::complete(TimestampConverter& converter) {
@@ -119,9 +119,12 @@ void Batch::resolveTimestamps(TimestampConverter& converter) {
   const std::span times(storage, timestamps_.size());
   const uint64_t endTime = now();
   if (queries_) {
-    check(vk.vkGetQueryPoolResults(device_.handle(), queries_, 0, times.size(), times.size_bytes(), storage,
-                                   sizeof(uint64_t), VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
-          "vkGetQueryPoolResults");
+    const auto fetch = [&] {
+      return vk.vkGetQueryPoolResults(device_.handle(), queries_, 0, times.size(), times.size_bytes(),
+                                      storage, sizeof(uint64_t),
+                                      VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+    };
+    check(persist(fetch), "vkGetQueryPoolResults");
     vk.vkResetQueryPool(device_.handle(), queries_, 0, times.size());
     converter.convert(times, submitTime_, endTime);
   } else {

@@ -1,11 +1,13 @@
 #include "layer/vulkan/device.hpp"
 
+#include <pthread.h>
 #include <unistd.h>
 
 #include <cstdlib>
 #include <map>
 
 #include "layer/base/default_arithmetic.hpp"
+#include "layer/base/fork.hpp"
 #include "layer/vulkan/buffer_pool.hpp"
 #include "layer/vulkan/features.hpp"
 #include "layer/vulkan/image_pool.hpp"
@@ -31,6 +33,7 @@ OpenDevices& openDevices() {
 }
 
 void windDown(void (Stream::*action)()) {
+  if (inheritedDevice) return;
   stopBackgroundWork();
   OpenDevices& open = openDevices();
   const std::lock_guard lock(open.mutex);
@@ -51,6 +54,9 @@ void prepareForExit() {
 }  // namespace
 
 Device& Device::open(const PhysicalDevice& physical) {
+  require(!inheritedDevice, CL_OUT_OF_RESOURCES, inheritedDeviceSentence);
+  [[maybe_unused]] static const int watchesForks =
+      pthread_atfork(nullptr, nullptr, [] { inheritedDevice = true; });
   OpenDevices& open = openDevices();
   const std::lock_guard lock(open.mutex);
   if (const auto found = open.devices.find(&physical); found != open.devices.end()) return *found->second;

@@ -72,7 +72,9 @@ bool canCreate(const PhysicalDevice& device, const VkImageCreateInfo& image, boo
   VkExternalImageFormatProperties sharing{VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES};
   VkImageFormatProperties2 answer{VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2,
                                   exportable ? &sharing : nullptr};
-  if (vkGetPhysicalDeviceImageFormatProperties2(device.handle, &info, &answer) != VK_SUCCESS) return false;
+  const VkResult result = vkGetPhysicalDeviceImageFormatProperties2(device.handle, &info, &answer);
+  if (result == VK_ERROR_FORMAT_NOT_SUPPORTED) return false;
+  check(result, "vkGetPhysicalDeviceImageFormatProperties2");
   const VkImageFormatProperties& most = answer.imageFormatProperties;
   const bool exports = (sharing.externalMemoryProperties.externalMemoryFeatures &
                         VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT) != 0;
@@ -178,8 +180,10 @@ void Image::allocate() {
               : VmaAllocationCreateInfo{.requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
   VmaAllocationInfo allocation;
   const auto tryAllocate = [&] {
-    return vmaAllocateMemoryForImage(pool.allocator(), handle_, &wanted, &allocation_, &allocation) ==
-           VK_SUCCESS;
+    const VkResult result =
+        vmaAllocateMemoryForImage(pool.allocator(), handle_, &wanted, &allocation_, &allocation);
+    if (result == VK_ERROR_OUT_OF_HOST_MEMORY) check(result, "vmaAllocateMemoryForImage");
+    return result == VK_SUCCESS;
   };
   if (!tryAllocate()) {
     device_.reclaimMemory();

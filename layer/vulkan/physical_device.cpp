@@ -130,6 +130,7 @@ const char* describe(PhysicalDevice& device) {
       device.target.has(translator::Feature::Subgroups) && features.subgroupSize.subgroupSizeControl &&
       features.subgroupSize.computeFullSubgroups &&
       (extended.subgroupSize.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0;
+  device.mostSizedSubgroups = extended.subgroupSize.maxComputeWorkgroupSubgroups;
   device.computeUnits =
       std::max({1U, extended.multiprocessors.shaderSMCount, extended.computeUnits.activeComputeUnitCount,
                 extended.cores.shaderCoreCount, device.isCpu() ? std::thread::hardware_concurrency() : 0});

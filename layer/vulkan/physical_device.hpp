@@ -36,6 +36,7 @@ struct PhysicalDevice {
   bool subgroupSizeControl = false;  ///< Whether pipelines can ask for a sub-group size.
   uint32_t queueFamily = 0;
   uint32_t timestampBits = 0;
+  uint32_t mostSizedSubgroups = 0;  ///< In a group whose pipeline asks for a sub-group size.
 
   bool hasExtension(std::string_view name) const;
   bool usable() const { return problem.empty(); }

@@ -104,7 +104,10 @@ Pipeline::Pipeline(Device& device, const PipelineSource& source) : Pipeline(devi
       .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
       .requiredSubgroupSize = device.physical().target.subgroupSize};
   if (source.fixedSubgroupSize && device.physical().subgroupSizeControl) {
-    info.stage.pNext = &subgroups;
+    // A group beyond the limit may not ask for a size. It has the device's default, which is this one.
+    const uint32_t items = source.constants[0] * source.constants[1] * source.constants[2];
+    if ((items - 1) / subgroups.requiredSubgroupSize < device.physical().mostSizedSubgroups)
+      info.stage.pNext = &subgroups;
     if (source.constants[0] % subgroups.requiredSubgroupSize == 0) {
       info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
     }
@@ -128,13 +131,18 @@ Pipeline::Pipeline(Device& device, const PipelineSource& source) : Pipeline(devi
 Pipeline::~Pipeline() {
   Stream& stream = device_.stream();
   if (stream.closed()) return;
-  stream.watch(stream.last(),
-               [&device = device_, handle = handle_, layout = layout_, setLayout = setLayout_] {
-                 if (device.stream().lost()) return;
-                 device.calls().vkDestroyPipeline(device.handle(), handle, nullptr);
-                 device.calls().vkDestroyPipelineLayout(device.handle(), layout, nullptr);
-                 device.calls().vkDestroyDescriptorSetLayout(device.handle(), setLayout, nullptr);
-               });
+  const auto destroy = [&device = device_, handle = handle_, layout = layout_, setLayout = setLayout_] {
+    if (device.stream().lost()) return;
+    device.calls().vkDestroyPipeline(device.handle(), handle, nullptr);
+    device.calls().vkDestroyPipelineLayout(device.handle(), layout, nullptr);
+    device.calls().vkDestroyDescriptorSetLayout(device.handle(), setLayout, nullptr);
+  };
+  // No command uses one whose construction failed, and its maker may be holding a Recorder.
+  if (handle_) {
+    stream.watch(stream.last(), destroy);
+  } else {
+    destroy();
+  }
 }
 
 }  // namespace scoria::vulkan

@@ -1,5 +1,8 @@
 #include "layer/vulkan/result.hpp"
 
+#include <chrono>
+#include <thread>
+
 namespace scoria::vulkan {
 namespace {
 
@@ -20,6 +23,14 @@ std::string nameOf(VkResult result) {
 
 std::string describeFailure(VkResult result, const char* call) {
   return std::string(call) + " failed with " + nameOf(result);
+}
+
+bool outwaitShortage(VkResult result, unsigned attempt) {
+  constexpr unsigned mostPauses = 10;
+  const bool isShortage = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  if (!isShortage || attempt == mostPauses) return false;
+  std::this_thread::sleep_for(std::chrono::milliseconds(1 << attempt));
+  return true;
 }
 
 }  // namespace scoria::vulkan

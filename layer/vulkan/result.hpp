@@ -19,4 +19,17 @@ inline void check(VkResult result, const char* call) {
   }
 }
 
+/// After a failed attempt, counted from zero: whether to make another, which is then a little later.
+bool outwaitShortage(VkResult result, unsigned attempt);
+
+/// For a call that changes nothing when it fails, and without which the device is as good as lost: repeats it
+/// for up to a second while memory is short.
+template <class Call>
+VkResult persist(const Call& call) {
+  for (unsigned attempt = 0;; ++attempt) {
+    const VkResult result = call();
+    if (result >= VK_SUCCESS || !outwaitShortage(result, attempt)) return result;
+  }
+}
+
 }  // namespace scoria::vulkan

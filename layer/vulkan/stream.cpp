@@ -1,7 +1,5 @@
 #include "layer/vulkan/stream.hpp"
 
-#include <unistd.h>
-
 #include <chrono>
 #include <utility>
 
@@ -34,8 +32,7 @@ constexpr unsigned quietPeriodsBeforeSleep = 8;
 
 Stream::Stream(Device& device)
     : device_(device),
-      converter_(device.physical().timestampBits, device.physical().properties.limits.timestampPeriod),
-      process_(getpid()) {
+      converter_(device.physical().timestampBits, device.physical().properties.limits.timestampPeriod) {
   const VolkDeviceTable& vk = device.calls();
   vk.vkGetDeviceQueue(device.handle(), device.physical().queueFamily, 0, &queue_);
   const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
@@ -79,7 +76,7 @@ void Stream::submit() {
   if (!open_ || lost()) return;
   Batch& batch = *inFlight_.emplace_back(std::move(open_));
   if (const VkResult result = batch.submit(queue_, timeline_); result != VK_SUCCESS) {
-    return lose(describeFailure(result, "vkQueueSubmit"));
+    return lose(describeFailure(result, "submitting a batch"));
   }
   submitted_.store(batch.ticket(), std::memory_order_release);
   due_.store(inFlight_.size() > mostBatchesInFlight, std::memory_order_relaxed);
@@ -152,7 +149,8 @@ void Stream::awaitTimestamps() {
 
 Ticket Stream::finished() {
   Ticket value = 0;
-  VkResult result = device_.calls().vkGetSemaphoreCounterValue(device_.handle(), timeline_, &value);
+  VkResult result = persist(
+      [&] { return device_.calls().vkGetSemaphoreCounterValue(device_.handle(), timeline_, &value); });
   // Some drivers release a lost device's waiters with the largest value.
   if (value == UINT64_MAX) result = VK_ERROR_DEVICE_LOST;
   if (result == VK_SUCCESS) return value;
@@ -177,7 +175,8 @@ Ticket Stream::sleepUntil(Ticket ticket) {
                                  .semaphoreCount = 1,
                                  .pSemaphores = &timeline_,
                                  .pValues = &ticket};
-  const VkResult result = device_.calls().vkWaitSemaphores(device_.handle(), &info, sleepNanoseconds);
+  const VkResult result =
+      persist([&] { return device_.calls().vkWaitSemaphores(device_.handle(), &info, sleepNanoseconds); });
   if (result >= VK_SUCCESS) return finished();
   const Lock lock(mutex_);
   lose(describeFailure(result, "vkWaitSemaphores"));
@@ -268,7 +267,6 @@ void Stream::monitor() {
 }
 
 void Stream::rest() {
-  if (getpid() != process_) return;  // A forked child has neither the threads nor the device.
   Lock lock(mutex_);
   std::thread monitor = std::move(monitor_);
   lock.unlock();

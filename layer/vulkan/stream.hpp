@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <atomic>
 #include <condition_variable>
 #include <deque>
@@ -121,7 +119,6 @@ class Stream {
 
   std::condition_variable wakeMonitor_;
   bool monitorAsleep_ = false;
-  const pid_t process_;
   std::thread monitor_;
 };
 

@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 #include <signal.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <exception>
@@ -50,7 +49,6 @@ std::thread startThread(const char* name, std::function<void()> body) {
 namespace {
 
 struct Background {
-  const pid_t process = getpid();
   std::mutex running;
   std::atomic<bool> isStopped = false;
 };
@@ -69,8 +67,7 @@ void runInBackground(const std::function<void()>& body) {
 
 void stopBackgroundWork() {
   background().isStopped = true;
-  // A forked child has the lock as it was, but not the thread that holds it.
-  if (getpid() == background().process) const std::lock_guard wait(background().running);
+  const std::lock_guard wait(background().running);
 }
 
 }  // namespace scoria::vulkan

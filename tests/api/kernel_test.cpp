@@ -207,6 +207,18 @@ TEST_F(Kernels, ALaunchKeepsItsArgumentsAndItsProgram) {
   EXPECT_THAT(read<int>(out), ElementsAre(11));
 }
 
+TEST_F(Kernels, SubGroupsHaveTheirStatedSizeInTheLargestGroup) {
+  if (info<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_MAX_NUM_SUB_GROUPS) == 0) GTEST_SKIP();
+  const Kernel k = kernel("kernel void k(global uint* out) { out[get_local_id(0)] = sub_group_reduce_add(1U); }",
+                          "k", "-cl-std=CL3.0");
+  const size_t items = info<size_t>(clGetKernelWorkGroupInfo, k, device, CL_KERNEL_WORK_GROUP_SIZE);
+  const Buffer out = buffer(items * sizeof(cl_uint));
+  launch(k, {{items}, {items}}, out);
+  EXPECT_THAT(read<cl_uint>(out),
+              Each(info<size_t>(clGetKernelSubGroupInfo, k, device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
+                                sizeof items, &items)));
+}
+
 TEST_F(Kernels, PrintsByTheTimeTheCommandCompletes) {
   const Kernel k = kernel(
       R"(kernel void k(int n) { printf("%s %d %.1v2hlf\n", n ? "one" : "none", n, (float2)(n, 0.5f)); })");

@@ -56,4 +56,17 @@ Outcome execute(std::vector<std::string> command, std::string_view input) {
           readFile(streams / "err")};
 }
 
+std::vector<pid_t> children() {
+  std::vector<pid_t> found;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+    std::ifstream status(entry.path() / "stat");
+    pid_t process = 0;
+    pid_t parent = 0;
+    std::string name;
+    std::string state;
+    if (status >> process >> name >> state >> parent && parent == getpid()) found.push_back(process);
+  }
+  return found;
+}
+
 }  // namespace scoria::test

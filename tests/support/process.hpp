@@ -2,6 +2,8 @@
 
 // Files and child processes, for tests.
 
+#include <sys/types.h>
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,5 +37,8 @@ struct Outcome {
 
 /// Runs a command from PATH to its end, with no shell. Throws if it cannot be started.
 Outcome execute(std::vector<std::string> command, std::string_view input = "");
+
+/// The child processes of this one.
+std::vector<pid_t> children();
 
 }  // namespace scoria::test

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
@@ -81,6 +82,13 @@ TEST_F(Cache, RefusesAFolderThatOthersCanWriteOrThatCannotExist) {
     EXPECT_EQ(cache.get(key(1)), std::nullopt);
     EXPECT_NE(cache.state().problem, "");
   }
+}
+
+TEST_F(Cache, AnotherUsersEntryIsAMiss) {
+  cache_.put(key(1), Bytes{1});
+  if (chown(fileOf(key(1)).c_str(), geteuid() + 1, getegid()) != 0)
+    GTEST_SKIP() << "only root can give a file away";
+  EXPECT_EQ(cache_.get(key(1)), std::nullopt);
 }
 
 TEST_F(Cache, AWriteThatCannotFitLeavesTheOldEntry) {

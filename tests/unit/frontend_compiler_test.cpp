@@ -3,8 +3,8 @@
 
 #include <csignal>
 #include <filesystem>
-#include <fstream>
 #include <spirv-tools/libspirv.hpp>
+#include <sstream>
 #include <thread>
 
 #include "tests/support/process.hpp"
@@ -14,6 +14,7 @@
 namespace scoria::frontend {
 namespace {
 
+using test::children;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
@@ -63,19 +64,6 @@ Request unrestricted(const std::string& source, const std::string& options) {
       request("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" + source, "-cl-std=CL3.0 " + options);
   result.arguments.emplace_back("-cl-ext=+all");
   return result;
-}
-
-std::vector<pid_t> children() {
-  std::vector<pid_t> found;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
-    std::ifstream status(entry.path() / "stat");
-    pid_t process = 0;
-    pid_t parent = 0;
-    std::string name;
-    std::string state;
-    if (status >> process >> name >> state >> parent && parent == getpid()) found.push_back(process);
-  }
-  return found;
 }
 
 TEST(Compiler, LanguageCornersAreValid) {
@@ -236,6 +224,18 @@ TEST(Helpers, OneKilledWhileIdleIsReplacedAndReaped) {
   }
   EXPECT_TRUE(compile(request(storesValue, "-DVALUE=1")).ok);
   EXPECT_THAT(children(), AllOf(testing::SizeIs(1), Not(testing::IsSubsetOf(killed))));
+}
+
+TEST(Helpers, OneThatIsStoppedIsEndedHoweverLongTheSource) {
+  for (const size_t padding : {0, 4 << 20}) {
+    warmUp();
+    const std::vector<pid_t> stopped = children();
+    for (const pid_t child : stopped) kill(child, SIGSTOP);
+    const Result stuck = compile(request(storesValue + std::string(padding, ' '), "-DVALUE=1"), 1);
+    EXPECT_THAT(stuck.log, HasSubstr("did not finish within 1 s"));
+    EXPECT_EQ(children().size(), stopped.size() - 1);
+    for (const pid_t child : children()) kill(child, SIGCONT);
+  }
 }
 
 TEST(Helpers, ServeThreadsAndForks) {

@@ -62,12 +62,11 @@ Result run(const Request& request, unsigned mostSeconds) {
   const std::string directory = std::filesystem::current_path(removed);
   std::unique_ptr<Helper> helper = Pool::instance().take();
   std::optional<Result> result;
-  if (sendJob(helper->socket(), request, directory)) {
-    if (!helper->answersWithin(mostSeconds)) {
-      return failure("the compiler, scoria-clc, did not finish within " + std::to_string(mostSeconds) + " s");
-    }
+  helper->limitStalls(mostSeconds);
+  if (sendJob(helper->socket(), request, directory) && helper->answersWithin(mostSeconds))
     result = receiveResult(helper->socket());
-  }
+  if (!result && !helper->hasHungUp())
+    return failure("the compiler, scoria-clc, did not finish within " + std::to_string(mostSeconds) + " s");
   if (!result) return failure("the compiler, scoria-clc, " + helper->awaitEnd() + " during this build");
   Pool::instance().giveBack(std::move(helper));
   return std::move(*result);

@@ -92,6 +92,12 @@ bool Helper::hasHungUp() const {
   return poll(&state, 1, 0) > 0;
 }
 
+void Helper::limitStalls(unsigned seconds) const {
+  const timeval limit = {.tv_sec = seconds};
+  for (const int option : {SO_SNDTIMEO, SO_RCVTIMEO})
+    setsockopt(socket_, SOL_SOCKET, option, &limit, sizeof limit);
+}
+
 bool Helper::answersWithin(unsigned seconds) const {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point deadline = Clock::now() + std::chrono::seconds(seconds);
@@ -105,7 +111,8 @@ bool Helper::answersWithin(unsigned seconds) const {
 }
 
 std::string Helper::awaitEnd() {
-  shutdown(socket_, SHUT_RDWR);
+  // While it holds its end of the socket, the host cannot have reaped it, so the id is still its own.
+  if (!hasHungUp()) kill(process_, SIGKILL);
   int status = 0;
   pid_t reaped = 0;
   do {

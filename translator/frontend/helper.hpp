@@ -24,10 +24,13 @@ class Helper {
 
   bool hasHungUp() const;
 
+  /// Makes a send or a receive fail once it has made no progress for so long.
+  void limitStalls(unsigned seconds) const;
+
   /// Waits until it has sent something or hung up. False if the time runs out first.
   bool answersWithin(unsigned seconds) const;
 
-  /// For a helper that has hung up: reaps it, and says how it ended.
+  /// Reaps it, and says how it ended. One that has not hung up is killed first.
   std::string awaitEnd();
 
  private:
