@@ -1,7 +1,6 @@
-#include <sys/resource.h>
-
 #include <atomic>
-#include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <semaphore>
 #include <thread>
 
@@ -222,19 +221,28 @@ TEST_F(Queues, BatchesStayLongAfterTheHostWasFarAhead) {
   finish();
 }
 
+/// How often Scoria's threads have gone to sleep. Those of a Vulkan driver may wake as they please.
+long countSleeps() {
+  long sleeps = 0;
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
+    std::ifstream status(thread.path() / "status");
+    std::string word;
+    if (!(status >> word >> word) || !word.starts_with("scoria-")) continue;
+    while (status >> word) {
+      if (word == "voluntary_ctxt_switches:" && status >> word) sleeps += std::stol(word);
+    }
+  }
+  return sleeps;
+}
+
 TEST_F(Queues, IdleQueueWakesNoThread) {
-  const auto wakings = [] {
-    rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_nvcsw;
-  };
   fill(queue, buffer(4), 1);
   // The driver's threads take a moment to notice that the work has ended.
   bool quiet = false;
   for (int attempt = 0; attempt < 50 && !quiet; ++attempt) {
-    const long before = wakings();
+    const long before = countSleeps();
     std::this_thread::sleep_for(std::chrono::milliseconds(200));
-    quiet = wakings() - before <= 2;
+    quiet = before != 0 && countSleeps() == before;
   }
   EXPECT_TRUE(quiet);
 }
@@ -261,61 +269,6 @@ TEST_F(Queues, Errors) {
   EXPECT_EQ(clSetUserEventStatus(gate, CL_RUNNING), CL_INVALID_VALUE);
   EXPECT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
   EXPECT_EQ(clSetUserEventStatus(gate, CL_COMPLETE), CL_INVALID_OPERATION);
-}
-
-/// These end their process, so each runs in a new one.
-struct QueuesDeathTest : testing::Test {
-  QueuesDeathTest() { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
-};
-
-void exitWithWorkInFlight() {
-  // Constructed first, so released after the driver has closed.
-  static Buffer memory;
-  static Queue queue;
-  const Session session;
-  memory = session.buffer(16 << 20);
-  queue = session.makeQueue(0);
-  for (int i = 0; i < 40; ++i) fill(queue, memory, i);
-  std::exit(0);
-}
-
-TEST_F(QueuesDeathTest, ExitWithWorkInFlight) {
-  EXPECT_EXIT(exitWithWorkInFlight(), testing::ExitedWithCode(0), "");
-}
-
-void loseTheDevice() {
-  const Session session;
-  const Buffer memory = session.buffer(4);
-  const Event before = fill(session.queue, memory, 1);
-  session.finish();
-
-  // The device stops answering, and is found lost a little later.
-  static std::atomic<bool> lost;
-  VolkDeviceTable& vk = vulkanCalls(session.device);
-  vk.vkQueueSubmit = [](VkQueue, uint32_t, const VkSubmitInfo*, VkFence) { return VK_SUCCESS; };
-  vk.vkWaitSemaphores = [](VkDevice, const VkSemaphoreWaitInfo*, uint64_t) {
-    return lost ? VK_ERROR_DEVICE_LOST : VK_TIMEOUT;
-  };
-  const Event gate = create(clCreateUserEvent, session.context);
-  const Event during = fill(session.queue, memory, 2), deferred = fill(session.queue, memory, 3, {gate});
-  Callback callback(during, CL_COMPLETE);
-  std::thread waiter(
-      [&] { EXPECT_EQ(clWaitForEvents(1, during.list()), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST); });
-  lost = true;
-  waiter.join();
-
-  EXPECT_LT(callback.await(), 0);
-  EXPECT_EQ(statusOf(before), CL_COMPLETE);
-  EXPECT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
-  EXPECT_EQ(clWaitForEvents(1, deferred.list()), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-  EXPECT_EQ(clFinish(session.queue), CL_OUT_OF_RESOURCES);
-  EXPECT_EQ(clEnqueueCopyBuffer(session.queue, memory, memory, 0, 1, 1, 0, nullptr, nullptr),
-            CL_OUT_OF_RESOURCES);
-  std::exit(testing::Test::HasFailure());
-}
-
-TEST_F(QueuesDeathTest, LostDeviceFailsEventsAndWakesWaiters) {
-  EXPECT_EXIT(loseTheDevice(), testing::ExitedWithCode(0), "");
 }
 
 }  // namespace

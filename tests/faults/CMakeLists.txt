@@ -1,0 +1,8 @@
+scoria_vulkan_layer(faulty_device faulty_device.cpp)
+scoria_test_program(injected-faults SOURCES cache_test.cpp device_test.cpp process_test.cpp
+                    LINKS scoria_test_support faulty_device GTest::gtest_main ${CMAKE_DL_LIBS})
+scoria_device_test(faults.shortage $<TARGET_FILE:injected-faults> --gtest_filter=Shortage.*Memory)
+scoria_unvalidated_test(faults.others $<TARGET_FILE:injected-faults> --gtest_filter=-Shortage.*Memory)
+
+scoria_test_program(stress SOURCES stress.cpp LINKS scoria_test_support)
+scoria_unvalidated_test(faults.stress $<TARGET_FILE:stress> 16 40000)
