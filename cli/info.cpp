@@ -8,6 +8,7 @@
 #include "cli/cache.hpp"
 #include "cli/report.hpp"
 #include "layer/base/settings.hpp"
+#include "layer/core/profile.hpp"
 #include "layer/gl/probe.hpp"
 #include "layer/vulkan/device.hpp"
 #include "translator/library/target_text.hpp"
@@ -18,9 +19,20 @@ namespace {
 /// Whether the translator gives kernels the same results on a device that lacks the feature.
 bool canBeEmulated(translator::Feature feature) {
   using enum translator::Feature;
-  constexpr translator::Feature emulated[] = {
-      Storage8,   Storage16,  ScalarLayout,  ExplicitLocalLayout, MemoryModel,    Float32AtomicAdd,
-      FusedFma32, FusedFma64, ExactDivide32, ExactDivide64,       AccurateRoots32};
+  constexpr translator::Feature emulated[] = {Int8,
+                                              Int16,
+                                              Int64,
+                                              Storage8,
+                                              Storage16,
+                                              ScalarLayout,
+                                              ExplicitLocalLayout,
+                                              MemoryModel,
+                                              Float32AtomicAdd,
+                                              FusedFma32,
+                                              FusedFma64,
+                                              ExactDivide32,
+                                              ExactDivide64,
+                                              AccurateRoots32};
   return std::ranges::count(emulated, feature) != 0;
 }
 
@@ -50,6 +62,8 @@ bool printDevice(size_t index, const vulkan::PhysicalDevice& device) try {
   field("Groups", fmt::format("up to {} work-items and {} KiB of local memory, in sub-groups of {}",
                               properties.limits.maxComputeWorkGroupInvocations,
                               properties.limits.maxComputeSharedMemorySize >> 10, target.subgroupSize));
+  const std::string shortfall = core::fullProfileShortfall(device);
+  field("Profile", shortfall.empty() ? "full" : "embedded, for its " + shortfall);
   field("GL sharing", gl::probeRoute(device));
   field("Target", library::targetText(target));
   printFeatures(target);

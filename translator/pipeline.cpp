@@ -59,6 +59,7 @@ constexpr Pass pipeline[] = {
 
     // What the device lacks.
     PASS(legalizeIntegers),
+    PASS(widenNarrowIntegers),
     PASS(disguiseByteSwaps),
     PASS(fuseMultiplyAdds),
     PASS(simplify),
@@ -71,6 +72,10 @@ constexpr Pass pipeline[] = {
     // Parameter layout.
     PASS(fixArguments),
     PASS(layOutParameters),
+
+    // 64-bit integers on a device that lacks them, now that no pass makes more.
+    PASS(expandLongOperations),
+    PASS(splitLongIntegers),
 
     // Control flow.
     PASS(structureControlFlow),

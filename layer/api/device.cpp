@@ -5,6 +5,7 @@
 #include "layer/core/image_limits.hpp"
 #include "layer/core/platform.hpp"
 #include "layer/core/printf_buffer.hpp"
+#include "layer/core/profile.hpp"
 #include "layer/vulkan/clock.hpp"
 #include "layer/vulkan/physical_device.hpp"
 #include "layer/vulkan/probe.hpp"
@@ -21,7 +22,6 @@ using translator::Feature;
 namespace {
 
 constexpr uint32_t newestSpirvMinor = 6;
-constexpr uint32_t fullProfileLocalMemory = 32 << 10;
 constexpr cl_device_fp_config basicFloat = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
 /// The least that conformance allows for doubles. The directed roundings are those of conversions.
 constexpr cl_device_fp_config doubleFloat =
@@ -76,9 +76,7 @@ void answer(const Device& device, cl_device_info name, const InfoReply& reply) {
     case CL_DEVICE_VERSION: return reply.text(versionText(deviceVersion(device)));
     case CL_DEVICE_NUMERIC_VERSION: return reply.value<cl_version>(deviceVersion(device));
     case CL_DRIVER_VERSION: return reply.text(SCORIA_VERSION);
-    case CL_DEVICE_PROFILE:
-      return reply.text(device.localMemorySize() >= fullProfileLocalMemory ? "FULL_PROFILE"
-                                                                           : "EMBEDDED_PROFILE");
+    case CL_DEVICE_PROFILE: return reply.text(core::profileName(core::isEmbedded(physical)));
     case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: return reply.text("v0000-01-01-00");
     case CL_DEVICE_EXTENSIONS: return reply.text(joinNames(deviceExtensions(device)));
     case CL_DEVICE_EXTENSIONS_WITH_VERSION: return reply.array(deviceExtensions(device));

@@ -1,5 +1,6 @@
 #include "layer/api/extensions.hpp"
 
+#include "layer/core/profile.hpp"
 #include "layer/vulkan/physical_device.hpp"
 #include "translator/frontend/language.hpp"
 
@@ -55,6 +56,9 @@ std::vector<cl_name_version> platformExtensions() {
 std::vector<cl_name_version> deviceExtensions(const core::Device& device) {
   std::vector<cl_name_version> list = platformExtensions();
   append(list, frontend::languageExtensions(device.physical().target));
+  if (core::isEmbedded(device.physical())) {
+    for (const std::string_view name : core::embeddedExtensions) list.push_back(nameVersion(name, 1, 0));
+  }
   return list;
 }
 

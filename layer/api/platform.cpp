@@ -1,11 +1,13 @@
 #include "layer/core/platform.hpp"
 
+#include <algorithm>
 #include <mutex>
 
 #include "layer/api/dispatch.hpp"
 #include "layer/api/extensions.hpp"
 #include "layer/api/info.hpp"
 #include "layer/api/lists.hpp"
+#include "layer/core/profile.hpp"
 
 using namespace scoria;
 using namespace scoria::api;
@@ -26,7 +28,10 @@ using core::Platform;
     if (handle) checked<Platform>(handle);
     const InfoReply reply(size, value, sizeOut);
     switch (name) {
-      case CL_PLATFORM_PROFILE: return reply.text("FULL_PROFILE");
+      case CL_PLATFORM_PROFILE:
+        return reply.text(core::profileName(std::ranges::all_of(
+            Platform::instance().devices(),
+            [](const core::Device* device) { return core::isEmbedded(device->physical()); })));
       case CL_PLATFORM_VERSION: return reply.text(versionText(platformVersion));
       case CL_PLATFORM_NUMERIC_VERSION: return reply.value<cl_version>(platformVersion);
       case CL_PLATFORM_NAME:

@@ -72,7 +72,12 @@ Buffer::Replica& Buffer::replicaOn(Device& device) {
 uint64_t Buffer::address(Device& device) { return replicaOn(device).storage->address() + origin(); }
 
 vulkan::Use Buffer::acquire(Device& device, vulkan::Access access) {
-  return {&storageFor(device, access), access, origin(), origin() + size()};
+  // Without narrow access, a kernel stores the last bytes by changing their whole word.
+  const translator::Target& target = device.physical().target;
+  const bool storesWords =
+      !target.has(translator::Feature::Storage8) || !target.has(translator::Feature::Storage16);
+  const uint64_t end = origin() + size();
+  return {&storageFor(device, access), access, origin(), storesWords ? (end + 3) / 4 * 4 : end};
 }
 
 vulkan::Ticket Buffer::publish(Device&) {

@@ -6,6 +6,7 @@
 #include "layer/base/log.hpp"
 #include "layer/core/cached.hpp"
 #include "layer/core/dump.hpp"
+#include "layer/core/profile.hpp"
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/trace.hpp"
 
@@ -208,11 +209,12 @@ void Program::makeModule(Device& device, const BuildOptions& options,
     module.specializations = specializations_;
     module.spirv = il_;
   } else {
-    frontend::Result result = compileSource({.source = source_,
-                                             .arguments = options.compilerArguments,
-                                             .headers = headers,
-                                             .target = device.vulkan().target(),
-                                             .separate = type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE});
+    frontend::Result result =
+        compileSource({.source = source_,
+                       .arguments = withProfileMacros(device.physical(), options.compilerArguments),
+                       .headers = headers,
+                       .target = device.vulkan().target(),
+                       .separate = type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE});
     build.log = std::move(result.log);
     if (!result.ok) return;
     module.spirv = std::move(result.spirv);

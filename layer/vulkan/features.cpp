@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "layer/base/settings.hpp"
+#include "layer/vulkan/simulation.hpp"
 
 namespace scoria::vulkan {
 namespace {
@@ -119,13 +119,7 @@ uint64_t Features::targetFeatures(const PhysicalDevice& device) {
       .set(Feature::DenormalMode64, modes.shaderDenormPreserveFloat64)
       .set(Feature::CpuLanes, device.isCpu());
 
-  for (const translator::FeatureName& entry : translator::featureNames) {
-    // "all" leaves the least that Scoria runs on.
-    const bool isDisabled = std::ranges::count(neededFeatures, entry.feature) != 0
-                                ? std::ranges::count(settings().disabled, entry.name) != 0
-                                : settings().disables(entry.name);
-    if (isDisabled) target.set(entry.feature, false);
-  }
+  target = withoutDisabledFeatures(target);
   if (!hasSubgroupOperations(device.properties11)) target.set(Feature::Subgroups, false);
   if (!target.has(Feature::Int64)) target.set(Feature::Int64Atomics, false);
   tieModes(target, modes.roundingModeIndependence, Feature::RoundToEven16, Feature::RoundToEven32,

@@ -6,10 +6,6 @@
 
 namespace scoria::vulkan {
 
-/// Any kernel may use these types, and the translator has nothing to put in their place.
-inline constexpr translator::Feature neededFeatures[] = {
-    translator::Feature::Int8, translator::Feature::Int16, translator::Feature::Int64};
-
 /// The Vulkan features that Scoria can use, chained for a query or for vkCreateDevice.
 struct Features {
   VkPhysicalDeviceFeatures2 core{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};

@@ -8,6 +8,7 @@
 #include "layer/vulkan/buffer_pool.hpp"
 #include "layer/vulkan/features.hpp"
 #include "layer/vulkan/result.hpp"
+#include "layer/vulkan/simulation.hpp"
 #include "layer/vulkan/trace.hpp"
 
 namespace scoria::vulkan {
@@ -116,15 +117,14 @@ const char* describe(PhysicalDevice& device) {
           "vkEnumerateDeviceExtensionProperties");
   });
   const ExtendedProperties extended = queryProperties(device);
+  lowerLimits(device);
   Features features;
   features.query(device);
 
   device.target.features = features.targetFeatures(device);
   device.target.subgroupSize = device.properties11.subgroupSize;
-  if (!settings().disables("large-push-constants")) {
-    device.target.pushConstantBytes =
-        std::min(device.properties.limits.maxPushConstantsSize, mostPushConstantBytes);
-  }
+  device.target.pushConstantBytes =
+      std::min(device.properties.limits.maxPushConstantsSize, mostPushConstantBytes);
   device.maintenance4 = features.maintenance4.maintenance4;
   device.subgroupSizeControl =
       device.target.has(translator::Feature::Subgroups) && features.subgroupSize.subgroupSizeControl &&
@@ -145,9 +145,6 @@ const char* describe(PhysicalDevice& device) {
   }
   if (!features.core12.bufferDeviceAddress) return "it lacks buffer device addresses";
   if (!features.core12.timelineSemaphore) return "it lacks timeline semaphores";
-  if (!std::ranges::all_of(neededFeatures, [&](auto feature) { return device.target.has(feature); })) {
-    return "it lacks 8-bit, 16-bit or 64-bit integers in shaders";
-  }
   if (!chooseQueueFamily(device)) return "it has no compute queue";
   return "";
 }

@@ -8,9 +8,9 @@
 
 #include "layer/base/default_arithmetic.hpp"
 #include "layer/base/disk_cache.hpp"
-#include "layer/base/settings.hpp"
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/recorder.hpp"
+#include "layer/vulkan/simulation.hpp"
 
 namespace scoria::vulkan {
 namespace {
@@ -164,25 +164,19 @@ std::optional<Target> cachedTarget(const PhysicalDevice& physical) {
   return target;
 }
 
-Target withoutDisabled(Target target) {
-  for (const translator::FeatureName& entry : translator::featureNames) {
-    if (settings().disables(entry.name)) target.set(entry.feature, false);
-  }
-  return target;
-}
-
 }  // namespace
 
 Target probeTarget(Device& device) {
-  if (const std::optional<Target> cached = cachedTarget(device.physical())) return withoutDisabled(*cached);
+  if (const std::optional<Target> cached = cachedTarget(device.physical()))
+    return withoutDisabledFeatures(*cached);
   const Target target = tryTarget(device);
   diskCache().put(keyOf(device.physical()), {reinterpret_cast<const uint8_t*>(&target), sizeof target});
-  return withoutDisabled(target);
+  return withoutDisabledFeatures(target);
 }
 
 Target probeTarget(const PhysicalDevice& physical) {
   const std::optional<Target> cached = cachedTarget(physical);
-  return cached ? withoutDisabled(*cached) : Device::open(physical).target();
+  return cached ? withoutDisabledFeatures(*cached) : Device::open(physical).target();
 }
 
 }  // namespace scoria::vulkan

@@ -127,7 +127,6 @@ TEST_F(Environment, RunsWhereNoCacheCanBeKeptAndDumpsWhatItMakes) {
 
 TEST_F(Environment, WithNoDeviceThereIsNoPlatform) {
   EXPECT_THAT(run("FindsNoPlatform", {"SCORIA_DEVICE=no such device"}), HasSubstr("does not select it"));
-  EXPECT_THAT(run("FindsNoPlatform", {"SCORIA_DISABLE=int64"}), HasSubstr("64-bit integers"));
   EXPECT_EQ(run("FindsNoPlatform", {"VK_DRIVER_FILES=/dev/null", "SCORIA_LOG=off"}), "");
 }
 

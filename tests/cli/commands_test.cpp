@@ -41,10 +41,12 @@ TEST_F(Cli, RunPassesArgumentsStreamsAndStatusThrough) {
 
 TEST_F(Cli, InfoSaysWhatIsUsableAndWhyNot) {
   const std::string cache = "SCORIA_CACHE_DIR=" + folder / "cache";
-  const std::string text = succeeds({"env", cache, "SCORIA_DISABLE=float64,memory-model", tool, "info"});
+  const std::string text = succeeds({"env", cache, "SCORIA_DISABLE=v3dv,memory-model", tool, "info"});
   EXPECT_THAT(text, ContainsRegex("Usable +yes"));
   EXPECT_THAT(text, ContainsRegex("float64 +absent"));
   EXPECT_THAT(text, ContainsRegex("memory-model +emulated"));
+  EXPECT_THAT(text, ContainsRegex("int64 +emulated"));
+  EXPECT_THAT(text, ContainsRegex("Profile +embedded, for its local memory"));
   EXPECT_THAT(text, HasSubstr(folder / "cache"));
 
   const Outcome without = execute({"env", cache, "VK_DRIVER_FILES=/dev/null", tool, "info"});

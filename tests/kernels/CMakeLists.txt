@@ -17,8 +17,19 @@ foreach(case IN LISTS cases)
   set_tests_properties(${tests} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP: ")
 endforeach()
 
-scoria_device_test(kernels.least-device $<TARGET_FILE:kernel-runner> "${CMAKE_CURRENT_SOURCE_DIR}/packed-in-local.cl")
-set_property(TEST kernels.least-device PROPERTY ENVIRONMENT SCORIA_DISABLE=all)
+# scoria_small_device_test(NAME DISABLED CASE...): many cases in one process and under one layer, to be quick.
+function(scoria_small_device_test name disabled)
+  scoria_device_test(kernels.${name} $<TARGET_FILE:kernel-runner> ${ARGN})
+  set_tests_properties(kernels.${name} PROPERTIES WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+                       ENVIRONMENT "SCORIA_DISABLE=${disabled};VALIDATION_LAYER=system")
+endfunction()
+scoria_small_device_test(least-device all ${cases} emulated/long-calls-and-switches.cl)
+scoria_small_device_test(v3dv v3dv neighbouring-byte-stores.cl half-storage.cl packed-and-vec3-layout.cl)
+scoria_small_device_test(turnip turnip neighbouring-byte-stores.cl half-storage.cl)
+scoria_small_device_test(only-words int8,int16,int64 emulated/sub-group-integer-widths.cl
+                         narrowing-in-each-rounding-mode.cl ranges-and-local-arguments.cl)
+scoria_small_device_test(no-int8 int8,storage16 union-and-char-punning.cl)
+scoria_small_device_test(no-int16 int16,storage8 union-and-char-punning.cl)
 
 # The runner must fail each of these, and say why.
 file(GLOB cases CONFIGURE_DEPENDS runner/must-fail/*.cl)

@@ -71,6 +71,12 @@ class TypeRules {
     return count() == 1 && type(0).kind == from && result_.kind == to && type(0).lanes == result_.lanes;
   }
 
+  bool access(Type data) const {
+    const bool isNarrow = it_.literals.size() == 2 && data.scalar() == i32;
+    return (it_.literals.size() == 1 || isNarrow) && type(0).isPointer() && isStorable(data) &&
+           isAlignment(0);
+  }
+
   bool atomic() const {
     const bool compares = it_.op == Op::AtomicCompareExchange;
     const size_t values = it_.op == Op::AtomicLoad ? 0 : compares ? 2 : 1;
@@ -137,16 +143,15 @@ class TypeRules {
                it_.block() == it_.block()->function()->entry();
       case Op::PtrAdd: return shape(2, 1) && result_.isPointer() && type(0) == result_ && isIndex(1);
       case Op::PtrToInt: return shape(1, 0) && type(0).isPointer() && result_ == i64;
-      case Op::IntToPtr: return shape(1, 0) && type(0) == i64 && result_.isPointer();
+      case Op::IntToPtr:
+        return shape(1, 0) && (type(0) == i64 || type(0) == i32.withLanes(2)) && result_.isPointer();
       case Op::CastSpace: return shape(1, 0) && type(0).isPointer() && result_.isPointer();
       case Op::IsInSpace: return shape(1, 1) && type(0).isPointer() && result_ == boolean;
       case Op::Element:
         return (count() == 2 || count() == 3) && it_.operand(0)->as<Variable>() != nullptr &&
                type(0) == result_ && allAre(i32, 1);
-      case Op::Load: return shape(1, 1) && type(0).isPointer() && isStorable(result_) && isAlignment(0);
-      case Op::Store:
-        return shape(2, 1) && type(0).isPointer() && isStorable(type(1)) && isAlignment(0) &&
-               result_.isVoid();
+      case Op::Load: return count() == 1 && access(result_);
+      case Op::Store: return count() == 2 && access(type(1)) && result_.isVoid();
       case Op::MemCopy:
         return shape(3, 2) && type(0).isPointer() && type(1).isPointer() && isIndex(2) && isAlignment(0) &&
                isAlignment(1);

@@ -15,7 +15,7 @@ using translator::featureNames;
 using translator::Target;
 using enum translator::Feature;
 
-// What every device of a version has, and the integers that Scoria needs of any device.
+// What every device of a version has, and the three widths of integer that few lack.
 constexpr Target vulkan12 = Target().set(Int8).set(Int16).set(Int64);
 constexpr Target vulkan13 = Target(vulkan12).set(MemoryModel);
 constexpr Target vulkan14 = Target{.features = vulkan13.features, .pushConstantBytes = 256}

@@ -59,6 +59,10 @@ Id Assembler::type(ir::Type wanted) {
   return types_[wanted.key()] = id;
 }
 
+void Assembler::declareForStorage(ir::Type integer) {
+  if (!uses(integer)) types_[integer.key()] = distinctType(Op::OpTypeInt, {integer.bits, 0});
+}
+
 Id& Assembler::interned(Op op, Id type, Words operands) {
   std::vector<uint32_t> key{static_cast<uint32_t>(op), type};
   for (Word operand : operands) key.push_back(operand.bits);

@@ -45,6 +45,8 @@ class Assembler {
 
   /// Of anything but a pointer. Integers are declared unsigned.
   Id type(ir::Type type);
+  /// Declares an integer that is only loaded, stored and converted, which takes no capability for its width.
+  void declareForStorage(ir::Type integer);
   Id sharedType(spv::Op op, Words operands);
   /// A type of its own, for one that will be decorated.
   Id distinctType(spv::Op op, Words operands);

@@ -27,6 +27,11 @@ bool isShared(const ir::Instruction& access) {
          access.operand(0)->type().space != ir::Space::Private;
 }
 
+/// Whether memory holds fewer bits than the value, on a device that cannot compute with so few.
+bool isNarrow(const ir::Instruction& access) {
+  return !hasTrait(access.op, ir::trait::Atomic) && access.literals.size() > 1;
+}
+
 bool synchronises(const ir::Instruction& instruction) {
   if (instruction.op == ir::Op::Load || instruction.op == ir::Op::Store) return isShared(instruction);
   return instruction.op == ir::Op::ControlBarrier || instruction.op == ir::Op::MemoryBarrier ||
@@ -108,7 +113,7 @@ MemoryWriter::Array MemoryWriter::array(const ir::Variable& variable) {
 }
 
 // A block of one member, as GLSL's buffer references are: only a member can carry these decorations.
-Id MemoryWriter::globalBlockPointer(ir::Type type, bool isReadOnly, bool isCoherent) {
+Id MemoryWriter::globalBlockPointer(ir::Type type, bool isReadOnly, bool isCoherent, bool isStorageOnly) {
   Id& pointer = globalBlocks_[{type.key(), isReadOnly, isCoherent}];
   if (pointer != 0) return pointer;
   if (type.bits == 8) out_.require(Capability::StorageBuffer8BitAccess);
@@ -121,14 +126,20 @@ Id MemoryWriter::globalBlockPointer(ir::Type type, bool isReadOnly, bool isCoher
     out_.decorateMember({block, 0, Decoration::NonWritable});
     out_.decorateMember({block, 0, Decoration::Restrict});
   }
-  return pointer = out_.pointerType(StorageClass::PhysicalStorageBuffer, block);
+  if (!isStorageOnly) return pointer = out_.pointerType(StorageClass::PhysicalStorageBuffer, block);
+  // Validators let two words be cast to a pointer to such a type only if the pointer is declared ahead.
+  pointer = out_.newId();
+  out_.append(Section::Globals, Op::OpTypeForwardPointer, {pointer, StorageClass::PhysicalStorageBuffer});
+  out_.append(Section::Globals, Op::OpTypePointer, {pointer, StorageClass::PhysicalStorageBuffer, block});
+  return pointer;
 }
 
 Id MemoryWriter::pointerFor(const ir::Instruction& access, ir::Type type) {
   if (const ir::Instruction* address = access.operand(0)->as(ir::Op::IntToPtr)) {
-    const Id blockType =
-        globalBlockPointer(type, access.has(ir::Flag::ReadOnly), !usesVulkanModel_ && isShared(access));
-    const Id block = out_.code(Op::OpConvertUToPtr, blockType, {values_(address->operand(0))});
+    const Id blockType = globalBlockPointer(type, access.has(ir::Flag::ReadOnly),
+                                            !usesVulkanModel_ && isShared(access), isNarrow(access));
+    const Op cast = address->operand(0)->type().isVector() ? Op::OpBitcast : Op::OpConvertUToPtr;
+    const Id block = out_.code(cast, blockType, {values_(address->operand(0))});
     return out_.code(Op::OpAccessChain,
                      out_.pointerType(StorageClass::PhysicalStorageBuffer, out_.type(type)),
                      {block, out_.word(0)});
@@ -146,7 +157,9 @@ Id MemoryWriter::pointerFor(const ir::Instruction& access, ir::Type type) {
 void MemoryWriter::writeAccess(const ir::Instruction& access) {
   using Mask = spv::MemoryAccessMask;
   const bool isLoad = access.op == ir::Op::Load;
-  const ir::Type type = isLoad ? access.type() : access.operand(1)->type();
+  const ir::Type held = isLoad ? access.type() : access.operand(1)->type();
+  const ir::Type type = isNarrow(access) ? held.withBits(access.literal<unsigned>(1)) : held;
+  if (isNarrow(access)) out_.declareForStorage(type.scalar());
   const bool isGlobal = access.operand(0)->as(ir::Op::IntToPtr) != nullptr;
   // Barriers and atomics publish non-private accesses. A volatile one has none to rely on.
   const bool isNonPrivate = usesVulkanModel_ && isShared(access);
@@ -159,11 +172,17 @@ void MemoryWriter::writeAccess(const ir::Instruction& access) {
   if (publishes) mask |= bitsOf(isLoad ? Mask::MakePointerVisible : Mask::MakePointerAvailable);
 
   std::vector<Word> operands{pointerFor(access, type)};
-  if (!isLoad) operands.emplace_back(values_(access.operand(1)));
+  if (!isLoad) {
+    const Id value = values_(access.operand(1));
+    operands.emplace_back(isNarrow(access) ? out_.code(Op::OpUConvert, out_.type(type), {value}) : value);
+  }
   if (mask != 0) operands.emplace_back(mask);
   if (isGlobal) operands.emplace_back(std::min<uint64_t>(access.literals[0], 16));
   if (publishes) operands.emplace_back(out_.word(isGlobal ? spv::Scope::QueueFamily : spv::Scope::Workgroup));
-  if (isLoad) {
+  if (isLoad && isNarrow(access)) {
+    out_.code(Op::OpUConvert, out_.type(held), {out_.code(Op::OpLoad, out_.type(type), operands)},
+              values_(&access));
+  } else if (isLoad) {
     out_.code(Op::OpLoad, out_.type(type), operands, values_(&access));
   } else {
     out_.append(Section::Code, Op::OpStore, operands);

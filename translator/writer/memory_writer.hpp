@@ -28,7 +28,7 @@ class MemoryWriter {
 
   Id arrayLength(const ir::Variable& variable);
   Array array(const ir::Variable& variable);
-  Id globalBlockPointer(ir::Type type, bool isReadOnly, bool isCoherent);
+  Id globalBlockPointer(ir::Type type, bool isReadOnly, bool isCoherent, bool isStorageOnly);
   Id pointerFor(const ir::Instruction& access, ir::Type type);
   Id scope(uint64_t literal);
   Id semantics(uint64_t literal);

@@ -23,6 +23,10 @@ void splitWideVectors(Translation& translation);
 /// negative numbers, counting and reversing bits, and the high half of a product.
 void legalizeIntegers(Translation& translation);
 
+/// On a target without 8-bit or 16-bit integers, holds each in a word. What is loaded or stored narrow must
+/// be in a buffer whose width the target can access. Needs legalizeIntegers to have run.
+void widenNarrowIntegers(Translation& translation);
+
 /// Writes each exchange of two neighbouring bytes as a multiplication and a shift. NVIDIA's driver (580)
 /// recognises the usual forms as a 16-bit byte swap, and compiles that to zero.
 void disguiseByteSwaps(Translation& translation);
@@ -30,5 +34,14 @@ void disguiseByteSwaps(Translation& translation);
 /// Turns a multiplication and the addition that alone uses it into an fma, where both allow contraction and
 /// the device fuses. The writer forbids the driver to do so, since that would allow it to reassociate too.
 void fuseMultiplyAdds(Translation& translation);
+
+/// On a target without 64-bit integers, writes their division, conversion to and from floats, extremes,
+/// switches and sub-group arithmetic with plainer operations, and loads and stores them as words. Needs
+/// legalizeIntegers to have run.
+void expandLongOperations(Translation& translation);
+
+/// On such a target, then, holds each 64-bit integer and each address in two words, and simplifies. Needs
+/// parameters to have been laid out.
+void splitLongIntegers(Translation& translation);
 
 }  // namespace scoria::translator

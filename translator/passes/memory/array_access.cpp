@@ -151,7 +151,8 @@ Type chooseElement(std::span<const ArrayAccess> accesses, const Target& target) 
     return std::pair(grainOf(access), !typeOf(access).isFloat());
   });
   const unsigned grain = grainOf(finest);
-  const Type model = typeOf(finest).scalar();
+  const bool travelsAsWords = typeOf(finest).scalar() == i64 && !target.has(Feature::Int64);
+  const Type model = travelsAsWords ? i32 : typeOf(finest).scalar();
   const unsigned laneBytes =
       grain < 4 ? narrowLaneBytes(accesses, grain, isShared, target) : std::clamp(model.bytes(), 4U, grain);
   // Part of a shared lane is stored by integer atomics.

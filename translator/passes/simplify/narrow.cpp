@@ -95,10 +95,8 @@ Value* narrowCompare(Builder& b, Instruction& it, KnownBits& known) {
   // Sign extension keeps the unsigned order too.
   if (fitsSigned(it.operand(0), known) && fitsSigned(it.operand(1), known)) return onLowHalves(b, it);
   if (!fitsUnsigned(it.operand(0), known) || !fitsUnsigned(it.operand(1), known)) return nullptr;
-  const auto distance = static_cast<int>(Op::SLessThan) - static_cast<int>(Op::ULessThan);
-  const Op op = isSignedCompare(it.op) ? static_cast<Op>(static_cast<int>(it.op) - distance) : it.op;
   Value* first = low(b, it.operand(0));
-  return b.compare(op, first, low(b, it.operand(1)));
+  return b.compare(asUnsignedCompare(it.op), first, low(b, it.operand(1)));
 }
 
 }  // namespace

@@ -54,5 +54,9 @@ inline bool isNonNegative(const ir::Value* value, KnownBits& known) {
 
 inline bool isIntegerCompare(ir::Op op) { return op >= ir::Op::IEqual && op <= ir::Op::SGreaterThanEqual; }
 inline bool isSignedCompare(ir::Op op) { return op >= ir::Op::SLessThan && op <= ir::Op::SGreaterThanEqual; }
+inline ir::Op asUnsignedCompare(ir::Op op) {
+  constexpr auto distance = ir::literalOf(ir::Op::SLessThan) - ir::literalOf(ir::Op::ULessThan);
+  return isSignedCompare(op) ? static_cast<ir::Op>(ir::literalOf(op) - distance) : op;
+}
 
 }  // namespace scoria::translator
