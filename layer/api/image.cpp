@@ -228,7 +228,7 @@ cl_int clGetImageInfo(cl_mem handle, cl_image_info name, size_t capacity, void* 
       case CL_IMAGE_ARRAY_SIZE: return reply.value<size_t>(shape.arrayed ? shape.layers : 0);
       case CL_IMAGE_BUFFER: return reply.value<cl_mem>(image.buffer() ? image.buffer()->handle() : nullptr);
       case CL_IMAGE_NUM_MIP_LEVELS: return reply.value<cl_uint>(image.statedLevels());
-      case CL_IMAGE_NUM_SAMPLES: return reply.value<cl_uint>(shape.samples > 1 ? shape.samples : 0);
+      case CL_IMAGE_NUM_SAMPLES: return reply.value<cl_uint>(shape.multisampled ? shape.samples : 0);
       default: InfoReply::unknown();
     }
   });

@@ -23,7 +23,7 @@ Image& checkedImage(const Queue& queue, cl_mem handle) {
 Box checkedBox(const Image& image, const size_t* origin, const size_t* region) {
   require(origin && region, CL_INVALID_VALUE, "origin or region is null");
   const core::ImageShape& shape = image.shape();
-  require(shape.samples == 1, CL_INVALID_OPERATION, "only kernels can use a multisampled image");
+  require(!shape.multisampled, CL_INVALID_OPERATION, "only kernels can use a multisampled image");
   const size_t coordinates = shape.dimensions + (shape.arrayed ? 1 : 0);
   const bool hasLevels = shape.levels > 1;
   require(!hasLevels || origin[coordinates] < shape.levels, CL_INVALID_MIP_LEVEL,

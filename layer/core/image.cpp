@@ -6,6 +6,7 @@
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/image_pool.hpp"
 #include "layer/vulkan/image_transfers.hpp"
+#include "layer/vulkan/physical_device.hpp"
 #include "layer/vulkan/stream.hpp"
 
 namespace scoria::core {
@@ -54,15 +55,16 @@ Image::~Image() {
   }
 }
 
-/// An image starts on the first device that can hold it, so that a lack of memory shows at once.
+/// An image starts on the first device that can hold it, so that a lack of memory shows at once. OpenCL
+/// bounds only buffers by the largest allocation, and Vulkan refuses an image that is too large for it.
 Device& Image::home() const {
   const auto found = std::ranges::find_if(context().devices(), [&](const Device* device) {
     return supportsFormat(*device, format(), type(), flags()) &&
            ImageLimits(*device).allow(type(), shape()) &&
-           shape().box().extent(format().texelBytes).bytes() <= device->maxAllocationSize();
+           shape().box().extent(format().texelBytes).bytes() <= device->physical().memoryBytes;
   });
   require(found != context().devices().end(), CL_MEM_OBJECT_ALLOCATION_FAILURE,
-          "the image is larger than CL_DEVICE_MAX_MEM_ALLOC_SIZE");
+          "the image is larger than CL_DEVICE_GLOBAL_MEM_SIZE");
   return **found;
 }
 

@@ -79,7 +79,7 @@ bool isOfType(const Image& image, const translator::ImageType& type) {
   const cl_mem_object_type wanted = type.isBuffer  ? CL_MEM_OBJECT_IMAGE1D_BUFFER
                                     : type.isArray ? array
                                                    : plain[type.axes - 1];
-  return image.type() == wanted && (image.shape().samples > 1) == type.isMultisampled;
+  return image.type() == wanted && image.shape().multisampled == type.isMultisampled;
 }
 
 ImageClass classOf(const Image& image, const translator::ImageType& type) {

@@ -19,7 +19,7 @@ ImageLimits::ImageLimits(const Device& device) {
 bool ImageLimits::allow(cl_mem_object_type type, const vulkan::ImageShape& shape) const {
   if (type == CL_MEM_OBJECT_IMAGE1D_BUFFER) return shape.width <= bufferTexels;
   return std::max({shape.width, shape.height, shape.depth}) <= (shape.dimensions == 3 ? size3d : size2d) &&
-         shape.layers <= layers;
+         uint64_t{shape.layers} * shape.samples <= layers;
 }
 
 bool supportsFormat(const Device& device, const formats::Format& format, cl_mem_object_type type,

@@ -163,7 +163,7 @@ class TextureInspector {
   GLint ofLevel(GLint level, GLenum parameter) const { return ofImage(target_.name, level, parameter); }
 
   vulkan::ImageShape shapeOf(GLenum image, GLint level) const {
-    vulkan::ImageShape shape{target_.dimensions, target_.arrayed};
+    vulkan::ImageShape shape{.dimensions = target_.dimensions, .arrayed = target_.arrayed, .multisampled = target_.multisampled};
     shape.width = ofImage(image, level, GL_TEXTURE_WIDTH);
     (target_.dimensions == 1 ? shape.layers : shape.height) = ofImage(image, level, GL_TEXTURE_HEIGHT);
     if (target_.dimensions > 1)
@@ -256,7 +256,7 @@ const Target* Target::find(GLenum name) {
 const Target& Target::of(const vulkan::ImageShape& shape) {
   return *std::ranges::find_if(targets, [&](const Target& target) {
     return target.dimensions == shape.dimensions && target.arrayed == shape.arrayed &&
-           target.multisampled == (shape.samples > 1);
+           target.multisampled == shape.multisampled;
   });
 }
 

@@ -24,7 +24,7 @@ Texture::Texture(const Functions& gl, const formats::Format& format, const vulka
   const auto [width, height, depth] = levelSize(shape, 0);
   const uint32_t axes = shape.dimensions + (shape.arrayed ? 1 : 0);
   const uint32_t rows = shape.dimensions == 1 ? depth : height;
-  if (shape.samples > 1) {
+  if (shape.multisampled) {
     if (axes == 2) gl.TexStorage2DMultisample(target, shape.samples, internal, width, height, GL_TRUE);
     if (axes == 3) gl.TexStorage3DMultisample(target, shape.samples, internal, width, height, depth, GL_TRUE);
     return;

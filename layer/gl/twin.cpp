@@ -210,7 +210,7 @@ class ImageTwin final : public Twin {
 
  private:
   bool swapsRedAndBlue() const { return format_.order == CL_BGRA; }
-  bool converts() const { return format_.isDepth() || swapsRedAndBlue() || origin_.target->multisampled; }
+  bool converts() const { return format_.isDepth() || swapsRedAndBlue() || shape_.multisampled; }
 
   const formats::Format& twinFormat() const {
     if (swapsRedAndBlue()) return *formats::findGl(GL_RGBA8);
@@ -220,7 +220,7 @@ class ImageTwin final : public Twin {
 
   vulkan::ImageShape twinShape() const {
     vulkan::ImageShape shape = shape_;
-    shape.arrayed |= origin_.target->multisampled;
+    shape.arrayed |= std::exchange(shape.multisampled, false);
     shape.layers *= std::exchange(shape.samples, 1);
     return shape;
   }

@@ -42,7 +42,7 @@ VkComponentMapping mappingOf(std::string_view swizzle) {
 VkImageViewType viewTypeOf(const ImageShape& shape) {
   if (shape.dimensions == 1) return shape.arrayed ? VK_IMAGE_VIEW_TYPE_1D_ARRAY : VK_IMAGE_VIEW_TYPE_1D;
   if (shape.dimensions == 2)
-    return shape.arrayed || shape.samples > 1 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D;
+    return shape.arrayed || shape.multisampled ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D;
   return VK_IMAGE_VIEW_TYPE_3D;
 }
 
@@ -165,7 +165,10 @@ void Image::createHandle() {
 
   require(canCreate(device_.physical(), info, exportable), CL_IMAGE_FORMAT_NOT_SUPPORTED,
           "the device cannot have an image of this format and shape");
-  check(device_.calls().vkCreateImage(device_.handle(), &info, nullptr, &handle_), "vkCreateImage");
+  const VkResult result = device_.calls().vkCreateImage(device_.handle(), &info, nullptr, &handle_);
+  require(result != VK_ERROR_OUT_OF_DEVICE_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+          "the device cannot have so large an image");
+  check(result, "vkCreateImage");
 }
 
 void Image::allocate() {

@@ -29,6 +29,7 @@ struct ImageShape {
   uint32_t layers = 1;
   uint32_t levels = 1;
   uint32_t samples = 1;
+  bool multisampled = false;  ///< OpenGL has such textures with one sample, too.
 
   bool operator==(const ImageShape&) const = default;
 
