@@ -83,6 +83,13 @@ bool canCreate(const PhysicalDevice& device, const VkImageCreateInfo& image, boo
          image.mipLevels <= most.maxMipLevels && exports == exportable;
 }
 
+/// Devices differ in the call at which they refuse an image for its size.
+void checkSize(VkResult result, const char* call) {
+  require(result != VK_ERROR_OUT_OF_DEVICE_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+          "the device cannot have so large an image");
+  check(result, call);
+}
+
 }  // namespace
 
 FormatSupport imageSupport(const PhysicalDevice& device, const Format& format) {
@@ -165,10 +172,7 @@ void Image::createHandle() {
 
   require(canCreate(device_.physical(), info, exportable), CL_IMAGE_FORMAT_NOT_SUPPORTED,
           "the device cannot have an image of this format and shape");
-  const VkResult result = device_.calls().vkCreateImage(device_.handle(), &info, nullptr, &handle_);
-  require(result != VK_ERROR_OUT_OF_DEVICE_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE,
-          "the device cannot have so large an image");
-  check(result, "vkCreateImage");
+  checkSize(device_.calls().vkCreateImage(device_.handle(), &info, nullptr, &handle_), "vkCreateImage");
 }
 
 void Image::allocate() {
@@ -194,7 +198,7 @@ void Image::allocate() {
   }
   allocatedBytes_ = allocation.size;
   if (linear_) hostBytes_ = static_cast<std::byte*>(allocation.pMappedData);
-  check(vmaBindImageMemory(pool.allocator(), allocation_, handle_), "vkBindImageMemory");
+  checkSize(vmaBindImageMemory(pool.allocator(), allocation_, handle_), "vkBindImageMemory");
 }
 
 void Image::enterGeneralLayout() {
