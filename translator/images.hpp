@@ -39,6 +39,7 @@ struct ImageClass {
   uint8_t levels = 1;
   bool convertsSrgb = false;  ///< Whether the view holds sRGB values that it does not itself convert.
   bool filters = true;        ///< Whether the device can filter the view linearly.
+  bool filtersSlices = true;  ///< Whether it does so exactly enough between the slices of a 3D view, too.
 
   bool operator==(const ImageClass&) const = default;
 };

@@ -70,6 +70,12 @@ bool filtersWell(const Device& device, const formats::Format& format) {
          device.type() != CL_DEVICE_TYPE_CPU && vulkan::imageSupport(device.physical(), format).filters;
 }
 
+/// A texture unit may round each of a volume's eight weights. Between neighbours of like size and opposite
+/// sign, the errors then add up to more than the 2^-7 that OpenCL's conformance tests allow.
+bool filtersSlicesWell(const formats::Format& format) {
+  return format.type == CL_UNORM_INT8 || format.type == CL_UNORM_INT16;
+}
+
 }  // namespace
 
 bool isOfType(const Image& image, const translator::ImageType& type) {
@@ -95,6 +101,7 @@ ImageClass classOf(const Image& image, const translator::ImageType& type) {
                      view.channels[3] == Channel::One ? Channel::One : Channel::A};
     view.filters = std::ranges::all_of(image.context().devices(),
                                        [&](const Device* device) { return filtersWell(*device, format); });
+    view.filtersSlices = type.axes < 3 || filtersSlicesWell(format);
     return view;
   }
   view.convertsSrgb = format.packing == Packing::Srgb;

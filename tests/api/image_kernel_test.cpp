@@ -242,6 +242,10 @@ TEST_P(Sampling, FiltersFormatsThatTextureUnitsConvertLoosely) {
     checkModes(format, "at", {CL_FALSE}, {CL_FILTER_LINEAR}, 1e-5);
 }
 
+TEST_P(Sampling, FiltersSignedValuesInEveryMode) {
+  checkModes({CL_RG, CL_SNORM_INT16}, "at", {CL_FALSE, CL_TRUE}, {CL_FILTER_LINEAR}, 0x1p-7);
+}
+
 TEST_P(Sampling, ReadsIntegersAtWholeCoordinates) {
   checkModes({CL_RG, CL_SIGNED_INT16}, "convert_int4(at)", {CL_FALSE}, {CL_FILTER_NEAREST});
 }

@@ -34,7 +34,8 @@ class Sampling {
   Value* pixel(List<Value*> detail) {
     const bool hasLevels = image_.view.levels > 1;
     Value* level = hasLevels ? boundedLevel(detail) : real(0);
-    if (deviceFilters()) return decodeTexel(b_, image_.view, filterOnDevice(level));
+    if (deviceFilters())
+      return decodeTexel(b_, image_.view, image_.view.filtersSlices ? filterOnDevice(level) : blendSlices());
     if (!hasLevels) return pixelAt(b_.zero(i32));
     if (!mode_.linearMipmaps) return pixelAt(toInteger(apply(GLSLstd450Ceil, minus(level, real(0.5)))));
     Value* finer = apply(GLSLstd450Floor, level);
@@ -102,20 +103,40 @@ class Sampling {
     const ImageClass& view = image_.view;
     const ImageType& type = image_.type;
     return mode_.linear && view.filters && view.packedBits[0] == 0 && !view.convertsSrgb && !type.writable &&
-           !type.isBuffer && !type.isMultisampled && (mode_.normalized || view.levels == 1);
+           !type.isBuffer && !type.isMultisampled &&
+           ((mode_.normalized && view.filtersSlices) || view.levels == 1);
   }
 
-  Value* filterOnDevice(Value* level) {
+  Value* normalize(Value* coordinate, unsigned axis) {
+    return b_.binary(Op::FDiv, coordinate, toFloat(image_.size(axis)))->set(Flag::Native);
+  }
+
+  /// `slice`, if given, replaces the third coordinate with the middle of that slice.
+  Value* filterOnDevice(Value* level, Value* slice = nullptr) {
     SamplerMode mode = mode_;
     std::vector<Value*> at(coordinates_.begin(), coordinates_.begin() + axes_);
     // Vulkan has unnormalised coordinates for plain 1D and 2D images only.
     if (!mode.normalized && (image_.type.isArray || axes_ == 3)) {
       mode.normalized = true;
-      for (unsigned axis = 0; axis < axes_; ++axis)
-        at[axis] = b_.binary(Op::FDiv, at[axis], toFloat(image_.size(axis)))->set(Flag::Native);
+      for (unsigned axis = 0; axis < axes_; ++axis) at[axis] = normalize(at[axis], axis);
     }
+    if (slice != nullptr) at[2] = normalize(b_.binary(Op::FAdd, toFloat(slice), real(0.5)), 2);
     if (image_.type.isArray) at.push_back(apply(GLSLstd450RoundEven, coordinates_[axes_]));
     return image_.filter(at, level, mode);
+  }
+
+  /// The device filters within each of two slices, and the shader between them.
+  Value* blendSlices() {
+    const Span along = span(coordinates_[2], image_.size(2));
+    const auto slice = [&](const Tap& tap) {
+      return orBorder(filterOnDevice(real(0), tap.index), tap.isInside);
+    };
+    Value* first = slice(along.taps[0]);
+    return blend(first, slice(along.taps[1]), along.weight);
+  }
+
+  Value* orBorder(Value* texel, Value* isInside) {
+    return isInside == nullptr ? texel : b_.select(isInside, texel, b_.zero(texel->type()));
   }
 
   Value* inPixels(Value* s, Value* size) {
@@ -164,11 +185,8 @@ class Sampling {
   /// The pixels whose first coordinates are `at`, weighted along the remaining axes.
   Value* combine(const std::vector<Span>& spans, const std::vector<Value*>& at, Value* isInside,
                  Value* level) {
-    if (at.size() == spans.size()) {
-      Value* texel = image_.fetch(at, level, b_.zero(i32));
-      if (isInside != nullptr) texel = b_.select(isInside, texel, b_.zero(texel->type()));
-      return decodeTexel(b_, image_.view, texel);
-    }
+    if (at.size() == spans.size())
+      return decodeTexel(b_, image_.view, orBorder(image_.fetch(at, level, b_.zero(i32)), isInside));
     const Span& span = spans[at.size()];
     std::vector<Value*> pixels;
     for (const Tap& tap : span.taps) {
