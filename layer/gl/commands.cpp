@@ -1,7 +1,11 @@
 #include "layer/gl/commands.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <chrono>
+#include <optional>
+#include <utility>
 
 #include "layer/base/log.hpp"
 #include "layer/gl/shared_object.hpp"
@@ -13,11 +17,14 @@
 namespace scoria::gl {
 namespace {
 
+using vulkan::Handover;
 using vulkan::Ticket;
 
-/// One acquire or release, while its command is being recorded. The application's context is kept in order on
-/// the host: a fence there would cost two more switches between GPU contexts, which take longer than the
-/// copies.
+/// One acquire or release, while its command is being recorded. The copies run in the application's context
+/// where they can, and otherwise in the companion.
+///
+/// Each side's work is submitted only when the host has seen the other's end. A GPU switches to a context
+/// just to find it waiting, and each switch takes longer than the copies. Semaphores make the memory visible.
 class Exchange {
  public:
   Exchange(const core::Queue& queue, const SharedMemory& memory)
@@ -37,15 +44,12 @@ class Exchange {
     std::erase_if(objects_, [](const SharedObject* object) { return object->acquired(); });
     if (objects_.empty()) return 0;
     prepareSemaphore();
-    group_.run([&] {
-      std::vector<Source> sources;
-      sources.reserve(objects_.size());
-      for (const SharedObject* object : objects_) sources.push_back(object->inspectAgain(gl_));
-      for (size_t i = 0; i < sources.size(); ++i) objects_[i]->twin().copyFrom(sources[i]);
-      if (!semaphore_) return gl_.Finish();
-      operate(gl_.SignalSemaphoreEXT);
-      gl_.Flush();
-    });
+    const std::optional<CopyPlan> plan = planForCaller(objects_, Handover::Acquire);
+    if (plan) {
+      caller_->start(*plan);
+      operateOnce(gl_.SignalSemaphoreEXT);
+    }
+    if (!plan || !finishInCaller(*plan)) group_.run([&] { copyIn(); });
     if (semaphore_) {
       vulkan::Recorder recorder(stream_);
       recorder.waitFor(semaphore_->vulkan->handle());
@@ -68,7 +72,7 @@ class Exchange {
       if (!object->acquired())
         fail(CL_INVALID_OPERATION, "OpenGL " + object->origin().text() + " has not been acquired");
     }
-    std::vector<const SharedObject*> written;
+    std::vector<SharedObject*> written;
     for (SharedObject* object : objects_) {
       const bool needed = object->takeWritten();
       if (needed) written.push_back(object);
@@ -76,18 +80,63 @@ class Exchange {
       object->setAcquired(false);
     }
     if (!written.empty()) prepareSemaphore();
-    if (semaphore_) {
-      semaphore_->freeAt = vulkan::Recorder(stream_).signal(semaphore_->vulkan->handle());
-    } else {
-      stream_.wait(ticket_);
+    if (semaphore_)
+      include(semaphore_->freeAt = vulkan::Recorder(stream_).signal(semaphore_->vulkan->handle()));
+    stream_.flush(ticket_);
+    const std::optional<CopyPlan> plan = planForCaller(written, Handover::Release);
+    stream_.wait(ticket_);
+    if (written.empty()) return;
+    if (plan) {
+      operateOnce(gl_.WaitSemaphoreEXT);
+      caller_->start(*plan);
     }
-    if (!written.empty()) group_.run([&] { copyBack(written); });
+    if (!plan || !finishInCaller(*plan)) group_.run([&] { copyBack(written); });
   }
 
  private:
+  /// The copies, if the application's context can do them all.
+  std::optional<CopyPlan> planForCaller(std::span<SharedObject* const> objects, Handover direction) const {
+    if (!caller_ || objects.empty()) return std::nullopt;
+    CopyPlan plan;
+    bool whole = false;
+    try {
+      group_.run([&] {
+        whole = std::ranges::all_of(objects, [&](const SharedObject* object) {
+          return object->twin().plan(object->inspectAgain(gl_), direction, plan);
+        });
+      });
+    } catch (const Error&) {
+      // The companion meets the same failure, and sees to the other objects.
+      return std::nullopt;
+    }
+    return whole ? std::optional(std::move(plan)) : std::nullopt;
+  }
+
+  /// False if the copies must be done again.
+  bool finishInCaller(const CopyPlan& plan) const {
+    gl_.Finish();
+    const bool done = !caller_->dropped(plan);
+    if (done && logs(LogLevel::Debug)) {
+      log(LogLevel::Debug,
+          fmt::format("GL sharing: in the application's context, {} buffers copied, and {} images "
+                      "copied by a compute shader",
+                      plan.buffers.size(), plan.images.size()));
+    }
+    return done;
+  }
+
+  void copyIn() {
+    std::vector<Source> sources;
+    sources.reserve(objects_.size());
+    for (const SharedObject* object : objects_) sources.push_back(object->inspectAgain(gl_));
+    for (size_t i = 0; i < sources.size(); ++i) objects_[i]->twin().copyFrom(sources[i]);
+    operateOnce(gl_.SignalSemaphoreEXT);
+    gl_.Finish();
+  }
+
   /// A failure does not keep the other objects from getting back.
-  void copyBack(std::span<const SharedObject* const> written) const {
-    if (semaphore_) operate(gl_.WaitSemaphoreEXT);
+  void copyBack(std::span<SharedObject* const> written) {
+    operateOnce(gl_.WaitSemaphoreEXT);
     std::exception_ptr failure;
     for (const SharedObject* object : written) {
       try {
@@ -107,7 +156,9 @@ class Exchange {
     if (!semaphore_) group_.run([&] { semaphore_ = &semaphores->add(); });
   }
 
-  void operate(decltype(Functions::WaitSemaphoreEXT) operation) const {
+  /// Signals or waits in the context that is current, unless another has done so.
+  void operateOnce(decltype(Functions::WaitSemaphoreEXT) operation) {
+    if (!semaphore_ || std::exchange(operated_, true)) return;
     TwinNames names;
     for (const SharedObject* object : objects_) object->twin().list(names);
     const std::vector<GLenum> layouts(names.textures.size(), GL_LAYOUT_GENERAL_EXT);
@@ -122,8 +173,10 @@ class Exchange {
   vulkan::Stream& stream_;
   const bool sameDevice_;
   const std::lock_guard<std::mutex> lock_;
+  const CallerCopier* const caller_ = group_.callerCopier();
   std::vector<SharedObject*> objects_;
-  Semaphores::Semaphore* semaphore_ = nullptr;  ///< Null if the two APIs wait for each other on the host.
+  Semaphores::Semaphore* semaphore_ = nullptr;  ///< Null where OpenGL imports none.
+  bool operated_ = false;
   Ticket ticket_ = 0;
 };
 

@@ -33,6 +33,23 @@ uint32_t groups(uint32_t texels, uint32_t tile) { return (texels + tile - 1) / t
 
 }  // namespace
 
+void ComputeCopy::bind(const Functions& gl) const {
+  const auto bindSurface = [&](GLuint unit, const Surface& surface, GLenum access) {
+    gl.BindImageTexture(unit, surface.name, surface.level, !surface.target->isFace(), faceIndex(surface),
+                        access, rawFormat);
+  };
+  const auto [first, second] = Programs::imageUnits(gl);
+  bindSurface(first, from, GL_READ_ONLY);
+  bindSurface(second, to, GL_WRITE_ONLY);
+}
+
+void ComputeCopy::dispatch(const Functions& gl) const {
+  const auto [width, height, depth] = to.size;
+  gl.UseProgram(program.name);
+  gl.Uniform3i(program.argument, width, height, depth);
+  gl.DispatchCompute(groups(width, Programs::tileWidth), groups(height, Programs::tileHeight), depth);
+}
+
 Copier::Copier(const Functions& gl, bool prefersCompute)
     : gl_(gl),
       prefersCompute_(prefersCompute),
@@ -56,29 +73,26 @@ void Copier::copy(const Surface& from, const Surface& to) {
   fail(CL_OUT_OF_RESOURCES, "OpenGL accepts no way of copying the shared image");
 }
 
-/// Both sides are seen as integers, so every bit pattern passes unchanged.
-bool Copier::byCompute(const Surface& from, const Surface& to) {
+std::optional<ComputeCopy> Copier::planCompute(const Surface& from, const Surface& to) {
   if (!prefersCompute_ || !from.bindable || !to.bindable || from.target->multisampled ||
       !suitsImageUnits(gl_, *from.format))
-    return false;
+    return std::nullopt;
   const uint32_t texelBytes = from.format->texelBytes;
   const formats::Format& raw = texelBytes == 8 ? *formats::findGl(GL_RGBA16UI) : rawFormat(texelBytes);
-  const Programs::Program& program = programs_.copy(*from.target, *to.target, raw);
-  const auto bind = [&](GLuint unit, const Surface& surface, GLenum access) {
-    gl_.BindImageTexture(unit, surface.name, surface.level, !surface.target->isFace(), faceIndex(surface),
-                         access, raw.gl.value);
-  };
-  bind(0, from, GL_READ_ONLY);
-  bind(1, to, GL_WRITE_ONLY);
+  return ComputeCopy{from, to, raw.gl.value, programs_.copy(*from.target, *to.target, raw)};
+}
+
+bool Copier::byCompute(const Surface& from, const Surface& to) {
+  const std::optional<ComputeCopy> copy = planCompute(from, to);
+  if (!copy) return false;
+  copy->bind(gl_);
   const bool bound = gl_.succeeded();
   if (bound) {
-    const auto [width, height, depth] = to.size;
-    gl_.UseProgram(program.name);
-    gl_.Uniform3i(program.argument, width, height, depth);
-    gl_.DispatchCompute(groups(width, Programs::tileWidth), groups(height, Programs::tileHeight), depth);
+    copy->dispatch(gl_);
     gl_.MemoryBarrier(GL_ALL_BARRIER_BITS);
   }
-  for (const GLuint unit : {0, 1}) gl_.BindImageTexture(unit, 0, 0, GL_FALSE, 0, GL_READ_ONLY, GL_R32UI);
+  for (const GLuint unit : Programs::imageUnits(gl_))
+    gl_.BindImageTexture(unit, 0, 0, GL_FALSE, 0, GL_READ_ONLY, GL_R32UI);
   return gl_.succeeded() && bound;
 }
 
@@ -136,10 +150,11 @@ void Copier::convert(const Surface& from, const Surface& to, uint32_t samples, b
   gl_.check("convert the shared image");
 }
 
-void Copier::copy(GLuint from, int64_t fromOffset, GLuint to, int64_t toOffset, int64_t bytes) const {
-  const Bound source(gl_.BindBuffer, GL_COPY_READ_BUFFER, from);
-  const Bound destination(gl_.BindBuffer, GL_COPY_WRITE_BUFFER, to);
-  gl_.CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, fromOffset, toOffset, bytes);
+void Copier::copy(const BufferCopy& range) const {
+  const Bound source(gl_.BindBuffer, GL_COPY_READ_BUFFER, range.from);
+  const Bound destination(gl_.BindBuffer, GL_COPY_WRITE_BUFFER, range.to);
+  gl_.CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, range.fromOffset, range.toOffset,
+                        range.bytes);
   require(gl_.succeeded(), CL_INVALID_GL_OBJECT,
           "OpenGL could not copy the buffer object; it must not be mapped");
 }

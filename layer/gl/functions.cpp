@@ -25,21 +25,28 @@ void Functions::load(const Companion& companion) {
 #define GL(name) name = reinterpret_cast<decltype(name)>(companion.function("gl" #name));
 #include "layer/gl/functions.def"
 #undef GL
-  const auto integer = [&](GLenum name) {
-    GLint value = 0;
-    GetIntegerv(name, &value);
-    return value;
-  };
   embedded = std::string_view(reinterpret_cast<const char*>(GetString(GL_VERSION))).starts_with("OpenGL ES");
   version = 10 * integer(GL_MAJOR_VERSION) + integer(GL_MINOR_VERSION);
-  for (GLint i = 0, count = integer(GL_NUM_EXTENSIONS); i < count; ++i)
-    extensions.emplace_back(reinterpret_cast<const char*>(GetStringi(GL_EXTENSIONS, i)));
+  extensions = listExtensions();
   require(atLeast(42, 31) || has("GL_ARB_texture_storage"), CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
           "sharing needs OpenGL 3.3 with immutable textures, or OpenGL ES 3.1");
   PixelStorei(GL_PACK_ALIGNMENT, 1);
   PixelStorei(GL_UNPACK_ALIGNMENT, 1);
   Disable(GL_DITHER);
   alive = true;
+}
+
+GLint Functions::integer(GLenum name) const {
+  GLint value = 0;
+  GetIntegerv(name, &value);
+  return value;
+}
+
+std::vector<std::string> Functions::listExtensions() const {
+  std::vector<std::string> names(integer(GL_NUM_EXTENSIONS));
+  for (size_t i = 0; i < names.size(); ++i)
+    names[i] = reinterpret_cast<const char*>(GetStringi(GL_EXTENSIONS, i));
+  return names;
 }
 
 bool Functions::has(std::string_view extension) const {

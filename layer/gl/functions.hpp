@@ -26,6 +26,10 @@ struct Functions {
   /// With the companion current on this thread.
   void load(const Companion& companion);
 
+  GLint integer(GLenum name) const;
+  /// Those of the context that is current.
+  std::vector<std::string> listExtensions() const;
+  /// Whether the companion has it.
   bool has(std::string_view extension) const;
   bool atLeast(int desktopVersion, int embeddedVersion) const {
     return version >= (embedded ? embeddedVersion : desktopVersion);

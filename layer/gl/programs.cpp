@@ -12,8 +12,8 @@ namespace {
 constexpr char copyShader[] = R"(
 layout(local_size_x = TILE_WIDTH, local_size_y = GROUP_HEIGHT) in;
 const int rows = TILE_HEIGHT / GROUP_HEIGHT;
-layout(FORMAT, binding = 0) readonly uniform highp FROM source;
-layout(FORMAT, binding = 1) writeonly uniform highp TO destination;
+layout(FORMAT, binding = FIRST_UNIT) readonly uniform highp FROM source;
+layout(FORMAT, binding = SECOND_UNIT) writeonly uniform highp TO destination;
 uniform ivec3 argument;
 
 void main() {
@@ -26,6 +26,13 @@ void main() {
     if (all(lessThan(place, argument))) imageStore(destination, place.AXES, texels[row]);
   }
 }
+)";
+
+constexpr char witnessShader[] = R"(
+layout(local_size_x = 1) in;
+layout(r32ui, binding = SECOND_UNIT) writeonly uniform uimageBuffer witness;
+
+void main() { imageStore(witness, 0, uvec4(1)); }
 )";
 
 constexpr char coverShader[] = R"(
@@ -87,6 +94,8 @@ const Programs::Program& Programs::copy(const Target& from, const Target& to, co
               {{GL_COMPUTE_SHADER, copyShader}});
 }
 
+const Programs::Program& Programs::witness() { return find(430, "", {{GL_COMPUTE_SHADER, witnessShader}}); }
+
 const Programs::Program& Programs::convert(const Surface& from, const Surface& to, bool swapsRedAndBlue) {
   return find(330,
               fmt::format("#define FROM {0}sampler{1}\n#define TEXEL {0}vec4\n#define AXES {2}\n"
@@ -105,10 +114,12 @@ const Programs::Program& Programs::find(int desktopVersion, const std::string& d
       gl_.embedded
           ? fmt::format("#version {}0 es\nprecision highp float;\nprecision highp int;\n", gl_.version)
           : fmt::format("#version {} core\n", desktopVersion);
+  const auto [first, second] = imageUnits(gl_);
+  const std::string units = fmt::format("#define FIRST_UNIT {}\n#define SECOND_UNIT {}\n", first, second);
   const GLuint program = gl_.CreateProgram();
   for (const Stage& stage : stages) {
     const GLuint shader = gl_.CreateShader(stage.type);
-    const char* parts[] = {version.c_str(), definitions.c_str(), stage.text};
+    const char* parts[] = {version.c_str(), units.c_str(), definitions.c_str(), stage.text};
     gl_.ShaderSource(shader, std::size(parts), parts, nullptr);
     gl_.CompileShader(shader);
     gl_.AttachShader(program, shader);
@@ -123,6 +134,8 @@ const Programs::Program& Programs::find(int desktopVersion, const std::string& d
     gl_.DeleteProgram(program);
     fail(CL_OUT_OF_RESOURCES, fmt::format("OpenGL could not build a program that copies texels: {}", log));
   }
+  // The application's context may use it next.
+  gl_.Finish();
   return programs_[definitions] = {program, gl_.GetUniformLocation(program, "argument")};
 }
 

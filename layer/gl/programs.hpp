@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 
 #include "layer/gl/surface.hpp"
@@ -20,8 +21,15 @@ class Programs {
   explicit Programs(const Functions& gl) : gl_(gl) {}
   ~Programs();
 
-  /// Copies image unit 0 to image unit 1, both bound in the format `raw`. Its argument is their size.
+  /// The two that programs use: the last that every context has, which an application is least likely to.
+  static std::array<GLuint, 2> imageUnits(const Functions& gl) {
+    return gl.embedded ? std::array{2U, 3U} : std::array{6U, 7U};
+  }
+
+  /// Copies the first image unit to the second, both bound in the format `raw`. Its argument is their size.
   const Program& copy(const Target& from, const Target& to, const formats::Format& raw);
+  /// Stores 1 in the GL_R32UI buffer texture of the second image unit.
+  const Program& witness();
   /// Draws the texture of unit 0 over the viewport, with three vertices. Its argument is the layer, the
   /// sample and the level.
   const Program& convert(const Surface& from, const Surface& to, bool swapsRedAndBlue);

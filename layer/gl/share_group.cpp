@@ -17,7 +17,7 @@ bool sameUuid(std::string_view ofGl, const uint8_t (&ofVulkan)[VK_UUID_SIZE]) {
 
 }  // namespace
 
-ShareGroup::ShareGroup(const Partner& partner) {
+ShareGroup::ShareGroup(const Partner& partner) : partnerContext_(partner.context) {
   thread_.run([&] {
     std::unique_ptr<Companion> companion =
         partner.glxDisplay ? createGlxCompanion(partner.glxDisplay, partner.context, [this] { close(); })
@@ -34,6 +34,7 @@ ShareGroup::~ShareGroup() { close(); }
 void ShareGroup::close() {
   cleanUp([&] {
     semaphores_.reset();
+    callerCopier_.reset();
     copier_.reset();
     if (!gl_.alive) std::ignore = companion_.release();
     gl_.alive = false;
@@ -61,8 +62,13 @@ void ShareGroup::settleOn(std::span<core::Device* const> devices) {
   device_ = same == devices.end() ? devices.front() : *same;
   obstacle_ = findObstacle();
   run([&] {
-    copier_.emplace(gl_, device_->type() == CL_DEVICE_TYPE_GPU && !settings().disables("gl-compute-copies"));
-    if (!obstacle_.empty() || settings().disables("gl-semaphores")) return;
+    const bool onGpu = device_->type() == CL_DEVICE_TYPE_GPU;
+    copier_.emplace(gl_, onGpu && !settings().disables("gl-compute-copies"));
+    if (!obstacle_.empty()) return;
+    if (onGpu && partnerContext_ && !gl_.embedded && gl_.version >= 45 &&
+        !settings().disables("gl-caller-copies"))
+      callerCopier_.emplace(gl_, copier_->programs());
+    if (settings().disables("gl-semaphores")) return;
     if (!semaphores_.emplace(gl_, device_->vulkan()).work()) semaphores_.reset();
   });
   log(LogLevel::Info, "GL sharing: " + route());
@@ -84,6 +90,12 @@ std::string ShareGroup::route() const {
   return fmt::format(
       "external memory with {}, {}", renderer_,
       semaphores_ ? "ordered by semaphores" : "ordered by waiting, as no semaphore is imported");
+}
+
+const CallerCopier* ShareGroup::callerCopier() {
+  const bool usable =
+      callerCopier_ && gl_.alive && currentContext_() == partnerContext_ && callerCopier_->canBorrow();
+  return usable ? &*callerCopier_ : nullptr;
 }
 
 void ShareGroup::run(const std::function<void()>& job) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "layer/core/context.hpp"
+#include "layer/gl/caller_copier.hpp"
 #include "layer/gl/companion.hpp"
 #include "layer/gl/context_thread.hpp"
 #include "layer/gl/copier.hpp"
@@ -54,6 +55,8 @@ class ShareGroup final : public core::Sharing {
 
   /// Null where OpenGL imports none.
   Semaphores* semaphores() { return semaphores_ ? &*semaphores_ : nullptr; }
+  /// Null unless the application's context is current on this thread, and its state can be borrowed.
+  const CallerCopier* callerCopier();
   /// Held while objects change hands.
   std::mutex& handoverMutex() { return handoverMutex_; }
 
@@ -62,6 +65,7 @@ class ShareGroup final : public core::Sharing {
   std::string findObstacle() const;
   void close();
 
+  void* const partnerContext_;
   ContextThread thread_;
   std::unique_ptr<Companion> companion_;
   std::function<void*()> currentContext_;
@@ -72,6 +76,7 @@ class ShareGroup final : public core::Sharing {
   core::Device* device_ = nullptr;
   std::string obstacle_;
   std::optional<Copier> copier_;
+  std::optional<CallerCopier> callerCopier_;
   std::optional<Semaphores> semaphores_;
   std::mutex handoverMutex_;
 };

@@ -38,7 +38,8 @@ core::Ref<core::Memory> imageOver(core::Memory& buffer, const Source& source) {
 
 Source SharedObject::inspectAgain(const Functions& gl) const {
   try {
-    if (const Source source = inspect(gl, origin_); source.matches(source_)) return source;
+    if (const Source source = inspect(gl, origin_); source.matches(source_) && !twin_->outlivedSource())
+      return source;
   } catch (const Error&) {
     // Whatever is wrong now, it was not when the object was shared.
   }

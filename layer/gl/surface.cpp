@@ -47,19 +47,22 @@ Surface Texture::level(uint32_t level) const {
   return {&Target::of(shape_), name_, static_cast<GLint>(level), levelSize(shape_, level), format_};
 }
 
-Attachment::Attachment(const Functions& gl, GLenum binding, const Surface& surface, uint32_t layer)
-    : framebuffer_(gl, gl.GenFramebuffers, gl.DeleteFramebuffers) {
-  gl.BindFramebuffer(binding, framebuffer_);
+void attach(const Functions& gl, GLenum binding, GLenum point, const Surface& surface, uint32_t layer) {
   const Target& target = *surface.target;
-  const GLenum point = attachmentPoint(*surface.format);
   if (!target.isTexture()) {
     gl.FramebufferRenderbuffer(binding, point, GL_RENDERBUFFER, surface.name);
   } else if (target.arrayed || target.dimensions == 3) {
     gl.FramebufferTextureLayer(binding, point, surface.name, surface.level, static_cast<GLint>(layer));
   } else {
-    const auto attach = target.dimensions == 1 ? gl.FramebufferTexture1D : gl.FramebufferTexture2D;
-    attach(binding, point, target.name, surface.name, surface.level);
+    const auto call = target.dimensions == 1 ? gl.FramebufferTexture1D : gl.FramebufferTexture2D;
+    call(binding, point, target.name, surface.name, surface.level);
   }
+}
+
+Attachment::Attachment(const Functions& gl, GLenum binding, const Surface& surface, uint32_t layer)
+    : framebuffer_(gl, gl.GenFramebuffers, gl.DeleteFramebuffers) {
+  gl.BindFramebuffer(binding, framebuffer_);
+  attach(gl, binding, attachmentPoint(*surface.format), surface, layer);
   complete_ = gl.CheckFramebufferStatus(binding) == GL_FRAMEBUFFER_COMPLETE;
 }
 

@@ -35,6 +35,9 @@ class Texture {
   vulkan::ImageShape shape_;
 };
 
+/// Attaches one layer of a surface to the framebuffer that is bound.
+void attach(const Functions& gl, GLenum binding, GLenum point, const Surface& surface, uint32_t layer);
+
 /// Binds a framebuffer with one layer of a surface as its only attachment, for a scope.
 class Attachment {
  public:

@@ -17,6 +17,8 @@ void Twin::importOrElse(const std::function<void()>& import, const std::function
   if (imported()) {
     try {
       import();
+      // The application's context may use the twin next.
+      group_.run([&] { group_.gl().Finish(); });
       // OpenGL may use the memory at once, so Vulkan must have prepared it and let go.
       return group_.device().vulkan().stream().wait(group_.device().vulkan().stream().last());
     } catch (const Error& error) {
@@ -71,7 +73,7 @@ class BufferTwin final : public Twin {
   void list(TwinNames& names) const override { names.buffers.push_back(name_); }
 
   void copyFrom(const Source& source) override {
-    group_.copier().copy(source.buffer, source.offset, name_, 0, bytes_);
+    group_.copier().copy(rangeOf(source, Handover::Acquire));
     if (imported()) return;
     const Functions& gl = group_.gl();
     const Bound bound(gl.BindBuffer, GL_COPY_READ_BUFFER, name_);
@@ -87,7 +89,15 @@ class BufferTwin final : public Twin {
       const Bound bound(group_.gl().BindBuffer, GL_COPY_WRITE_BUFFER, name_);
       group_.gl().BufferSubData(GL_COPY_WRITE_BUFFER, 0, bytes_, host_.data());
     }
-    group_.copier().copy(name_, 0, source.buffer, source.offset, bytes_);
+    group_.copier().copy(rangeOf(source, Handover::Release));
+  }
+
+  bool plan(const Source& source, Handover direction, CopyPlan& copies) override {
+    copies.buffers.push_back(rangeOf(source, direction));
+    const Bound bound(group_.gl().BindBuffer, GL_COPY_READ_BUFFER, source.buffer);
+    GLint64 mapped = GL_FALSE;
+    group_.gl().GetBufferParameteri64v(GL_COPY_READ_BUFFER, GL_BUFFER_MAPPED, &mapped);
+    return imported() && !mapped;
   }
 
   Ticket giveToVulkan() override {
@@ -106,6 +116,11 @@ class BufferTwin final : public Twin {
 
  private:
   vulkan::Transfers& transfers() const { return group_.device().vulkan().transfers(); }
+
+  BufferCopy rangeOf(const Source& source, Handover direction) const {
+    if (direction == Handover::Acquire) return {source.buffer, source.offset, name_, 0, bytes_};
+    return {name_, 0, source.buffer, source.offset, bytes_};
+  }
 
   /// Makes a new buffer object, to which `giveStorage` gives storage through GL_COPY_WRITE_BUFFER.
   void define(const char* action, const auto& giveStorage) {
@@ -129,7 +144,9 @@ class BufferTwin final : public Twin {
 class ImageTwin final : public Twin {
  public:
   ImageTwin(ShareGroup& group, const Origin& origin, const Source& source)
-      : Twin(group), origin_(origin), format_(*source.format), shape_(source.shape) {}
+      : Twin(group), origin_(origin), format_(*source.format), shape_(source.shape) {
+    group.run([&] { identity_.emplace(group.gl(), surfaceOf(source, 0)); });
+  }
 
   core::Ref<core::Memory> create(core::Context& context, cl_mem_flags flags) {
     vulkan::Device& device = group_.device().vulkan();
@@ -185,6 +202,19 @@ class ImageTwin final : public Twin {
       if (converts()) group_.copier().convert(twin, staging_.level(level), 1, swapsRedAndBlue());
       group_.copier().copy(converts() ? staging_.level(level) : twin, surfaceOf(source, level));
     }
+  }
+
+  bool plan(const Source& source, Handover direction, CopyPlan& copies) override {
+    if (!imported() || converts()) return false;
+    for (uint32_t level = 0; level < shape_.levels; ++level) {
+      Surface from = surfaceOf(source, level);
+      Surface to = texture_.level(level);
+      if (direction == Handover::Release) std::swap(from, to);
+      const std::optional<ComputeCopy> copy = group_.copier().planCompute(from, to);
+      if (!copy) return false;
+      copies.images.push_back(*copy);
+    }
+    return true;
   }
 
   Ticket giveToVulkan() override {

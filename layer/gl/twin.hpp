@@ -1,6 +1,7 @@
 #pragma once
 
 #include "layer/core/memory.hpp"
+#include "layer/gl/identity.hpp"
 #include "layer/gl/share_group.hpp"
 
 namespace scoria::gl {
@@ -24,8 +25,12 @@ class Twin {
   virtual void list(TwinNames& names) const = 0;
 
   // These are jobs for the share group.
+  /// Whether the name of the application's object is known to have passed to another.
+  bool outlivedSource() const { return identity_ && identity_->replaced(); }
   virtual void copyFrom(const Source& source) = 0;
   virtual void copyTo(const Source& source) = 0;
+  /// Adds what `copyFrom` would do to a plan, or `copyTo` for a release. False if a plan cannot hold it.
+  virtual bool plan(const Source& source, vulkan::Handover direction, CopyPlan& copies) = 0;
 
   // These record commands on the share group's device, and give their ticket.
   /// Follows `copyFrom`.
@@ -43,6 +48,7 @@ class Twin {
   vulkan::Ticket handOver(Object& object, vulkan::Handover direction) const;
 
   ShareGroup& group_;
+  std::optional<Identity> identity_;
   Name memory_;
   std::vector<std::byte> host_;
 

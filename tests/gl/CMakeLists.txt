@@ -1,7 +1,7 @@
 # libOpenGL reaches whichever context is current, so it serves OpenGL ES and GLX too.
 scoria_library(scoria_gl_test_support SOURCES gl_session.cpp LINKS scoria_test_support EGL OpenGL)
 
-scoria_test_program(gl-sharing SOURCES fixture.cpp formats_test.cpp objects_test.cpp rules_test.cpp
+scoria_test_program(gl-sharing SOURCES fixture.cpp formats_test.cpp objects_test.cpp rules_test.cpp state_test.cpp
                     LINKS scoria_gl_test_support GTest::gmock GTest::gtest_main)
 scoria_device_test(gl.external-memory $<TARGET_FILE:gl-sharing>)
 scoria_device_test(gl.compute-copies $<TARGET_FILE:gl-sharing>)

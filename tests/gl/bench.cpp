@@ -47,9 +47,7 @@ class Bench {
   }
 
   /// Prints and gives the median time, in milliseconds, from the start of a job until OpenGL has finished.
-  double measure(const char* name, const std::function<void()>& job) const {
-    Texels result(width * height);
-    write(to, result);
+  double time(const char* name, const std::function<void()>& job) const {
     std::vector<double> times;
     for (int round = 0; round <= rounds_; ++round) {
       const auto start = std::chrono::steady_clock::now();
@@ -58,11 +56,19 @@ class Bench {
       const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
       if (round != 0) times.push_back(taken.count());
     }
-    read(to, result);
-    if (result != picture_) throw std::runtime_error(std::string(name) + " gave the wrong texels");
     std::ranges::sort(times);
     std::printf("%-36s %8.3f ms   (best %.3f)\n", name, times[times.size() / 2], times.front());
     return times[times.size() / 2];
+  }
+
+  /// The same, for a job that must deliver the picture.
+  double measure(const char* name, const std::function<void()>& job) const {
+    Texels result(width * height);
+    write(to, result);
+    const double median = time(name, job);
+    read(to, result);
+    if (result != picture_) throw std::runtime_error(std::string(name) + " gave the wrong texels");
+    return median;
   }
 
   const GLuint from = newFrame();
@@ -100,10 +106,17 @@ void run(int rounds) {
     glClear(GL_COLOR_BUFFER_BIT);
     share();
   });
-  bench.measure("the same, after uploading a texel", [&] {
+  const auto upload = [&] {
     glBindTexture(GL_TEXTURE_2D, bench.to);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, "rgba");
+  };
+  bench.measure("the same, after uploading a texel", [&] {
+    upload();
     share();
+  });
+  bench.time("OpenGL alone: draw, then upload", [&] {
+    glClear(GL_COLOR_BUFFER_BIT);
+    upload();
   });
 
   const cl_image_format format{CL_RGBA, CL_UNORM_INT8};

@@ -233,7 +233,7 @@ TEST_P(Formats, GoToAKernelAndBack) {
   const Picture before(row, 0);
   const GLuint texture = upload(before);
   expectKernelSees(texture, before);
-  // Kernels cannot write these.
+  // OpenCL asks only for reads of these.
   if (row.layout == GL_DEPTH_STENCIL) return;
 
   const Picture after(row, 1);

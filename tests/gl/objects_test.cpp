@@ -166,6 +166,19 @@ TEST(Textures, AWriteOnlyImageKeepsWhatIsNotWritten) {
   EXPECT_EQ(textureContent(8), texels);
 }
 
+TEST(Textures, AWriteOfDepthKeepsTheStencil) {
+  const CheckedSession& cl = enter(Api::Core);
+  const GLuint texture = newTexture(GL_TEXTURE_2D);
+  Words texels{0x12345607, 0x89ABCD09};
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH24_STENCIL8, 2, 1, 0, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8,
+               texels.data());
+  cl.use(cl.shareTexture(CL_MEM_READ_WRITE, GL_TEXTURE_2D, 0, texture),
+         cl.kernel("kernel void k(write_only image2d_depth_t image) { write_imagef(image, (int2)0, 1); }"),
+         {{1}});
+  glGetTexImage(GL_TEXTURE_2D, 0, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, texels.data());
+  EXPECT_EQ(texels, (Words{0xFFFFFF07, 0x89ABCD09}));
+}
+
 TEST(Textures, OneThatIsOnlyReadIsNotCopiedBack) {
   const CheckedSession& cl = enter(Api::Desktop);
   const Buffer image = cl.shareTexture(CL_MEM_READ_ONLY, GL_TEXTURE_2D, 0, newRow(pattern(8)));
@@ -295,6 +308,27 @@ TEST_P(Apis, EachSampleOfAMultisampleTexture) {
       EXPECT_EQ(cl.read<float>(out), expected) << options;
     }
   }
+}
+
+TEST_P(Apis, AMultisampleTextureOfOneSample) {
+  const CheckedSession& cl = enter(GetParam());
+  const GLuint texture = newTexture(GL_TEXTURE_2D_MULTISAMPLE);
+  glTexStorage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, 1, GL_RGBA8, 3, 2, GL_FALSE);
+  // OpenGL may give more.
+  GLint samples = 0;
+  glGetTexLevelParameteriv(GL_TEXTURE_2D_MULTISAMPLE, 0, GL_TEXTURE_SAMPLES, &samples);
+  newFramebuffer();
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D_MULTISAMPLE, texture, 0);
+  glClearColor(0, 1, 0, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  const Buffer out = cl.buffer(2 * sizeof(float));
+  cl.use(cl.shareTexture(CL_MEM_READ_ONLY, GL_TEXTURE_2D_MULTISAMPLE, 0, texture), cl.kernel(R"(
+    #pragma OPENCL EXTENSION cl_khr_gl_msaa_sharing : enable
+    kernel void k(read_only image2d_msaa_t image, global float2* out) {
+      *out = (float2)(read_imagef(image, (int2)(2, 1), 0).y, get_image_num_samples(image));
+    })"),
+         {{1}}, out);
+  EXPECT_THAT(cl.read<float>(out), testing::ElementsAre(1, std::max(samples, 1)));
 }
 
 INSTANTIATE_TEST_SUITE_P(Both, Apis, testing::Values(Api::Core, Api::Embedded),

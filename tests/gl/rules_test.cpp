@@ -188,6 +188,22 @@ TEST_F(Rules, ADeletedOrRedefinedTextureIsNoticed) {
   EXPECT_EQ(bufferContent(8), plusOne(pattern(8)));
 }
 
+TEST_F(Rules, ATextureThatInheritsTheNameIsLeftAlone) {
+  const GLuint texture = newRow(pattern(8));
+  const Buffer image = cl.shareTexture(CL_MEM_READ_WRITE, GL_TEXTURE_2D, 0, texture);
+  cl.acquire({image});
+  cl.launch(cl.kernel("kernel void k(write_only image2d_t image) { write_imagef(image, (int2)0, 1); }"),
+            {{1}}, image);
+  glDeleteTextures(1, &texture);
+  glBindTexture(GL_TEXTURE_2D, texture);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 8, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, pattern(8, 1).data());
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  glFinish();
+  EXPECT_EQ(enqueueError(clEnqueueReleaseGLObjects, {image}), CL_INVALID_GL_OBJECT);
+  EXPECT_EQ(enqueueError(clEnqueueAcquireGLObjects, {image}), CL_INVALID_GL_OBJECT);
+  EXPECT_EQ(textureContent(8), pattern(8, 1));
+}
+
 TEST_F(Rules, TheApplicationsStateNeitherChangesNorMatters) {
   const EglContext context(Api::Desktop);
   context.makeCurrent();
