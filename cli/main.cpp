@@ -28,6 +28,7 @@ constexpr const char* overviewNotes = R"(Examples:
 constexpr const char* runNotes = R"(Examples:
   scoria run -- clpeak --global-bandwidth
   scoria run --stats --trace run.json -- ./solver input.dat
+  scoria run --check -- ./solver input.dat
   SCORIA_DEVICE=1 scoria run -- python3 simulate.py)";
 
 constexpr const char* translateNotes = R"(OpenCL's build options are taken as they are:
@@ -88,6 +89,8 @@ CLI::App* addRun(CLI::App& app, RunJob& job) {
                    "Write a timeline of builds, transfers, kernels and waits, for Perfetto")
       ->type_name("FILE");
   command->add_flag("--stats", job.stats, "Afterwards, print where the time went to standard error");
+  command->add_flag("--check", job.check,
+                    "Report and leave out the accesses of kernels that are out of bounds");
   return command;
 }
 

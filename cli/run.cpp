@@ -11,6 +11,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "cli/check_summary.hpp"
 #include "cli/outputs.hpp"
 #include "cli/timeline.hpp"
 
@@ -18,6 +19,8 @@ namespace scoria::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr int faultStatus = 3;
 
 void chooseDriver() {
   const fs::path driver = fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/libscoria.so";
@@ -33,12 +36,14 @@ int cannotStart(const char* program, int error) {
   return error == ENOENT ? 127 : 126;
 }
 
-/// Where the command's processes append their events.
+/// Where the command's processes append their events; `variable` tells them so.
 struct EventFile {
-  EventFile() : path(fs::absolute(fs::temp_directory_path()) / "scoria-trace-XXXXXX") {
+  explicit EventFile(const char* variable)
+      : path(fs::absolute(fs::temp_directory_path()) / "scoria-run-XXXXXX") {
     const int file = mkstemp(path.data());
     if (file < 0) throw std::runtime_error(fmt::format("cannot create {}: {}", path, std::strerror(errno)));
     close(file);
+    setenv(variable, path.c_str(), 1);
   }
   ~EventFile() { unlink(path.c_str()); }
 
@@ -73,17 +78,7 @@ int awaitEnd(pid_t child, const sigset_t& awaited) {
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-int runTraced(const RunJob& job, char* const* arguments) {
-  if (job.trace) checkWritable(*job.trace);
-  const EventFile events;
-  setenv("SCORIA_TRACE", events.path.c_str(), 1);
-  pid_t child = 0;
-  sigset_t awaited;
-  sigset_t original;
-  if (const int error = spawn(child, arguments, awaited, original)) return cannotStart(arguments[0], error);
-  const int status = awaitEnd(child, awaited);
-  sigprocmask(SIG_SETMASK, &original, nullptr);
-
+void reportTimeline(const RunJob& job, const EventFile& events) {
   Timeline timeline = readTimeline(events.path, job.trace.has_value());
   if (job.stats) std::fputs(timeline.summary.c_str(), stderr);
   if (job.trace) {
@@ -91,7 +86,29 @@ int runTraced(const RunJob& job, char* const* arguments) {
     outputs.push_back({*job.trace, std::move(timeline.json)});
     writeOutputs(outputs, {});
   }
-  return status;
+}
+
+int runAndReport(const RunJob& job, char* const* arguments) {
+  if (job.trace) checkWritable(*job.trace);
+  std::optional<EventFile> events;
+  std::optional<EventFile> checks;
+  if (job.trace || job.stats) events.emplace("SCORIA_TRACE");
+  if (job.check) {
+    checks.emplace("SCORIA_CHECK_FILE");
+    setenv("SCORIA_CHECK", "1", 1);
+  }
+  pid_t child = 0;
+  sigset_t awaited;
+  sigset_t original;
+  if (const int error = spawn(child, arguments, awaited, original)) return cannotStart(arguments[0], error);
+  const int status = awaitEnd(child, awaited);
+  sigprocmask(SIG_SETMASK, &original, nullptr);
+
+  if (events) reportTimeline(job, *events);
+  if (!checks) return status;
+  const CheckSummary summary = summarizeChecks(checks->path);
+  std::fputs(summary.text.c_str(), stderr);
+  return status == 0 && summary.hasFaults ? faultStatus : status;
 }
 
 }  // namespace
@@ -101,7 +118,7 @@ int run(RunJob job) {
   std::vector<char*> arguments;
   for (std::string& word : job.command) arguments.push_back(word.data());
   arguments.push_back(nullptr);
-  if (job.trace || job.stats) return runTraced(job, arguments.data());
+  if (job.trace || job.stats || job.check) return runAndReport(job, arguments.data());
   execvp(arguments[0], arguments.data());
   return cannotStart(arguments[0], errno);
 }

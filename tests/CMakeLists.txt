@@ -96,6 +96,7 @@ foreach(part passes kernels gl cli apps bench fuzz graphs faults)
 endforeach()
 
 add_dependencies(unit-frontend_compiler scoria-clc)
+add_dependencies(unit-limits scoria-clc)
 target_link_libraries(api-program PRIVATE SPIRV-Tools)
 
 # Again with the library's own division, roots and exponentials, which a device whose own are good never uses.

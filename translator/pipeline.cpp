@@ -2,6 +2,7 @@
 
 #include "translator/ir/verifier.hpp"
 #include "translator/passes/builtins/builtins.hpp"
+#include "translator/passes/check/check.hpp"
 #include "translator/passes/image/image.hpp"
 #include "translator/passes/interface/interface.hpp"
 #include "translator/passes/legalize/legalize.hpp"
@@ -35,6 +36,9 @@ constexpr Pass pipeline[] = {
 
     // Images, now that most of their handles are constants.
     PASS(lowerImages),
+
+    // Checks, while the accesses are still as the program has them.
+    PASS(checkBounds),
 
     // What hides values from the simplifier.
     PASS(inferSpaces),

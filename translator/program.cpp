@@ -52,6 +52,7 @@ struct Program::State {
   std::vector<KernelInfo> kernels;
   ProgramData data;
   VariableOffsets variableOffsets;
+  std::vector<SourceLocation> locations;
 };
 
 Program::Program(std::span<const Input> modules, const Options& options, const Target& target)
@@ -62,8 +63,11 @@ Program::Program(std::span<const Input> modules, const Options& options, const T
 
   reader::SourceFacts facts;
   for (const Input& input : modules) {
-    reader::readModule(input, {.contracts = true, .isRelaxed = options.relaxedMath}, state.module, facts);
+    reader::readModule(
+        input, {.contracts = true, .isRelaxed = options.relaxedMath, .keepsLocations = options.checksBounds},
+        state.module, facts);
   }
+  state.locations = std::move(facts.locations);
   joinInitializers(facts.entryPoints, state.module);
   state.entryPoints = distinctEntryPoints(std::move(facts.entryPoints));
   resolveImports(state.module);
@@ -95,6 +99,7 @@ Shader Program::translate(size_t kernel, const ShaderKey& key) const {
   translation.options = state_->options;
   translation.kernel = state_->kernels[kernel];
   translation.variableOffsets = &state_->variableOffsets;
+  translation.locations = state_->locations;
   ir::Cloner(translation.module, state_->module).cloneFunction(*entry.function)->isKernel = true;
   if (!entry.allowsContraction) {
     ir::forEachInstruction(translation.module,

@@ -2,6 +2,7 @@
 #include "layer/api/guard.hpp"
 #include "layer/api/info.hpp"
 #include "layer/api/recent_names.hpp"
+#include "layer/base/settings.hpp"
 #include "layer/core/image_limits.hpp"
 #include "layer/core/platform.hpp"
 #include "layer/core/printf_buffer.hpp"
@@ -75,7 +76,8 @@ void answer(const Device& device, cl_device_info name, const InfoReply& reply) {
     case CL_DEVICE_VENDOR_ID: return reply.value<cl_uint>(physical.properties.vendorID);
     case CL_DEVICE_VERSION: return reply.text(versionText(deviceVersion(device)));
     case CL_DEVICE_NUMERIC_VERSION: return reply.value<cl_version>(deviceVersion(device));
-    case CL_DRIVER_VERSION: return reply.text(SCORIA_VERSION);
+    // Applications key their own caches of binaries on it, and a binary that is built for checking is slow.
+    case CL_DRIVER_VERSION: return reply.text(settings().check ? SCORIA_VERSION "+check" : SCORIA_VERSION);
     case CL_DEVICE_PROFILE: return reply.text(core::profileName(core::isEmbedded(physical)));
     case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: return reply.text("v0000-01-01-00");
     case CL_DEVICE_EXTENSIONS: return reply.text(joinNames(deviceExtensions(device)));

@@ -70,6 +70,10 @@ constexpr SettingVariable variables[] = {
     {"SCORIA_DUMP", "a folder", "where sources, modules and shaders are saved",
      parseText<&Settings::dumpDirectory>},
     {"SCORIA_TRACE", "a file", "where a timeline is appended", parseText<&Settings::traceFile>},
+    {"SCORIA_CHECK", "0 or 1", "whether accesses out of bounds are reported and left out",
+     parseChoice<bool, &Settings::check, switches>},
+    {"SCORIA_CHECK_FILE", "a file", "where the kernels that were checked and their faults are listed",
+     parseText<&Settings::checkFile>},
     {"SCORIA_DISABLE", "names separated by commas, or all", "Vulkan features to treat as absent",
      parseDisabled},
 };

@@ -21,7 +21,8 @@ translator::Options optionsOf(const ProgramBinary& binary) {
   return {.optimize = !binary.anyModuleHas(ProgramBinary::Unoptimized),
           .relaxedMath = binary.allModulesHave(ProgramBinary::RelaxedMath),
           .denormalsAreZero = binary.allModulesHave(ProgramBinary::DenormalsAreZero),
-          .correctlyRoundedDivideSqrt = binary.anyModuleHas(ProgramBinary::CorrectlyRoundedDivideSqrt)};
+          .correctlyRoundedDivideSqrt = binary.anyModuleHas(ProgramBinary::CorrectlyRoundedDivideSqrt),
+          .checksBounds = settings().check};
 }
 
 std::vector<uint8_t> relocated(const translator::ProgramData& data, uint64_t address) {
@@ -90,7 +91,7 @@ const vulkan::Pipeline& KernelShader::pipeline(std::span<const uint32_t> constan
 Executable::Executable(Device& device, std::shared_ptr<const ProgramBinary> binary)
     : device_(device),
       binary_(std::move(binary)),
-      identity_(cacheKey("executable", binary_->modules, device.vulkan().target())),
+      identity_(cacheKey("executable", binary_->modules, device.vulkan().target(), settings().check)),
       uniformGroups_(binary_->allModulesHave(ProgramBinary::UniformGroups)),
       declarations_(cached(identity_, [&] { return Declarations{linked().kernels(), linked().data()}; })),
       hasInitializer_(!declarations_.kernels.empty() &&

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "layer/base/log.hpp"
+#include "layer/core/fault_buffer.hpp"
 #include "layer/core/image_arguments.hpp"
 #include "layer/core/printf_buffer.hpp"
 #include "layer/vulkan/buffer.hpp"
@@ -180,6 +181,7 @@ class LaunchBuilder {
         shader_(shader),
         reflection_(shader.reflection()) {
     if (!reflection_.printfCalls.empty()) printf_.emplace(instance.executable, shader);
+    if (!reflection_.checkedObjects.empty()) faults_.emplace(kernel, instance, reflection_);
     std::span<const uint32_t> fixed;
     if (shader.key().fixedArguments) fixed = reflection_.fixableArguments;
     listConstants(kernel, range.group, fixed, constants_);
@@ -210,6 +212,12 @@ class LaunchBuilder {
                   .buffers = buffers_,
                   .untracked = reflection_.untrackedAccess};
     if (printf_) launch.onComplete = *printf_;
+    if (faults_) {
+      launch.onComplete = [print = std::move(launch.onComplete), report = *faults_] {
+        if (print) print();
+        report();
+      };
+    }
     return launch;
   }
 
@@ -235,6 +243,7 @@ class LaunchBuilder {
     if (data.reads || data.writes) buffers_.push_back({executable_.variables().buffer.get(), data});
     if (shader_.tables()) buffers_.push_back({shader_.tables(), vulkan::reading});
     if (printf_) buffers_.push_back({&printf_->buffer(), {.reads = true, .writes = true}});
+    if (faults_) buffers_.push_back({&faults_->buffer(), {.reads = true, .writes = true}});
   }
 
   void listDescriptors() {
@@ -288,6 +297,9 @@ class LaunchBuilder {
       case ParameterKind::Tables: return shader_.tables() ? shader_.tables()->address() : 0;
       case ParameterKind::PrintfBuffer: return printf_ ? printf_->buffer().address() : 0;
       case ParameterKind::Spill: return 0;
+      case ParameterKind::FaultBuffer: return faults_->buffer().address();
+      case ParameterKind::BufferSize: return extentOf(kernel_.bindings()[index]).size;
+      case ParameterKind::BufferOffset: return extentOf(kernel_.bindings()[index]).offset;
       case ParameterKind::SamplerLeastLevel:
         return std::bit_cast<uint32_t>(kernel_.bindings()[index].sampler.leastLevel);
       case ParameterKind::SamplerGreatestLevel:
@@ -302,6 +314,7 @@ class LaunchBuilder {
   KernelShader& shader_;
   const translator::Reflection& reflection_;
   std::optional<PrintfBuffer> printf_;
+  std::optional<FaultBuffer> faults_;
 
   std::array<std::byte, 4096> stack_;
   std::pmr::monotonic_buffer_resource arena_{stack_.data(), stack_.size(), std::pmr::new_delete_resource()};

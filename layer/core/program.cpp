@@ -214,7 +214,8 @@ void Program::makeModule(Device& device, const BuildOptions& options,
                        .arguments = withProfileMacros(device.physical(), options.compilerArguments),
                        .headers = headers,
                        .target = device.vulkan().target(),
-                       .separate = type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE});
+                       .separate = type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
+                       .checked = settings().check});
     build.log = std::move(result.log);
     if (!result.ok) return;
     module.spirv = std::move(result.spirv);

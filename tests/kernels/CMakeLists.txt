@@ -40,3 +40,9 @@ foreach(case IN LISTS cases)
   scoria_device_test(runner.${name} $<TARGET_FILE:kernel-runner> "${case}")
   set_tests_properties(runner.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${report}.*ended with status 1")
 endforeach()
+
+# Checking must change no result and report nothing, in the cases that do the most with pointers.
+set(cases bit-fields by-value-arguments generic-pointer-at-run-time guarded-load-and-null-buffer local-memory-shapes
+          packed-and-vec3-layout pointer-integer-round-trip pointers-in-aggregates program-scope-variables)
+list(TRANSFORM cases REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/\\0.cl")
+scoria_device_test(kernels.checked $<TARGET_FILE:scoria_cli> run --check -- $<TARGET_FILE:kernel-runner> ${cases})

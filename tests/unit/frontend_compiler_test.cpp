@@ -199,14 +199,11 @@ TEST(Helpers, ACrashCostsOneBuild) {
 }
 
 TEST(Helpers, OneThatNeverFinishesIsEnded) {
-  std::string source = "#define M0 1\n";
-  for (int level = 1; level <= 50; ++level) {
-    const std::string below = "M" + std::to_string(level - 1);
-    source += "#define M" + std::to_string(level) + " " + below + "|" + below + "\n";
-  }
+  std::string source = "constexpr int slow(int n) { for (int i = 0; i < 200000; ++i) n ^= i; return n; }\n";
+  for (int n = 0; n < 10'000; ++n) source += "static_assert(slow(" + std::to_string(n) + ") >= 0);\n";
   warmUp();
   const size_t idle = children().size();
-  const Result stuck = compile(request(source + "#if M50\n#endif\n"), 1);
+  const Result stuck = compile(request(source, "-cl-std=CLC++"), 1);
   EXPECT_FALSE(stuck.ok || stuck.repeatable);
   EXPECT_THAT(stuck.log, HasSubstr("did not finish within 1 s"));
   EXPECT_EQ(children().size(), idle - 1);

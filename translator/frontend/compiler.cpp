@@ -10,6 +10,7 @@
 
 #include "translator/frontend/channel.hpp"
 #include "translator/frontend/helper.hpp"
+#include "translator/frontend/limits.hpp"
 
 namespace scoria::frontend {
 namespace {
@@ -58,6 +59,9 @@ class Pool {
 Result failure(const std::string& cause) { return {.log = "error: " + cause + "\n"}; }
 
 Result run(const Request& request, unsigned mostSeconds) {
+  if (request.source.size() > maxSourceBytes)
+    return failure("the size of the source exceeds the limit of " + std::to_string(maxSourceBytes) +
+                   " bytes");
   std::error_code removed;
   const std::string directory = std::filesystem::current_path(removed);
   std::unique_ptr<Helper> helper = Pool::instance().take();
@@ -68,7 +72,8 @@ Result run(const Request& request, unsigned mostSeconds) {
   if (!result && !helper->hasHungUp())
     return failure("the compiler, scoria-clc, did not finish within " + std::to_string(mostSeconds) + " s");
   if (!result) return failure("the compiler, scoria-clc, " + helper->awaitEnd() + " during this build");
-  Pool::instance().giveBack(std::move(helper));
+  // One that did not finish is about to leave.
+  if (result->ok || result->repeatable) Pool::instance().giveBack(std::move(helper));
   return std::move(*result);
 }
 

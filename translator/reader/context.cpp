@@ -32,7 +32,9 @@ Context::Context(const Binary& binary, const Input& input, ReadOptions readOptio
       constantExpressions(into.addFunction("constant expressions", ir::voidType)),
       b(constantExpressions->addBlock()),
       idBound_(binary.idBound()),
-      slots_(1) {}
+      slots_(1) {
+  if (options.keepsLocations) lines.emplace(binary, facts.locations);
+}
 
 void Context::limit(uint64_t amount, uint64_t limit, const char* what) {
   if (amount > limit) throw Error(std::string(what) + " exceeds the limit of " + std::to_string(limit));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "translator/error.hpp"
 #include "translator/ir/builder.hpp"
 #include "translator/reader/binary.hpp"
+#include "translator/reader/source_lines.hpp"
 #include "translator/reader/source_module.hpp"
 #include "translator/reader/source_type.hpp"
 
@@ -59,6 +61,7 @@ class Context {
   ir::Function* const constantExpressions;
   ir::Builder b;
   const Statement* current = nullptr;
+  std::optional<SourceLines> lines;  ///< Under ReadOptions::keepsLocations.
 
   uint64_t initializerBytes = 0;
   uint64_t initializerElements = 0;

@@ -26,6 +26,7 @@ ir::LoopHint loopHint(const Statement& merge) {
   constexpr auto earlierOperands =
       static_cast<uint32_t>(DependencyLength | MinIterations | MaxIterations | IterationMultiple | PeelCount);
   const uint32_t count = merge[3 + static_cast<size_t>(std::popcount(control & earlierOperands))];
+  if (count > maxUnrollCount) return {};
   return count == 1 ? ir::LoopHint{Kind::DontUnroll} : ir::LoopHint{Kind::Unroll, count};
 }
 
@@ -110,6 +111,7 @@ class BodyReader {
 
   void readBlock(const Label& label) {
     c_.b = ir::Builder(label.block);
+    setLine(nullptr);
     for (size_t at = label.position + 1; label.block->terminator() == nullptr; ++at) {
       if (at == statements_.size() || statements_[at].op == OpLabel) {
         statements_[label.position].fail("the block has no terminator");
@@ -120,8 +122,14 @@ class BodyReader {
     }
   }
 
+  void setLine(const Statement* line) {
+    if (c_.lines) c_.b.setLocation(c_.lines->locate(function_, line));
+  }
+
   void readStatement(const Statement& s) {
     switch (s.op) {
+      case OpLine: setLine(&s); break;
+      case OpNoLine: setLine(nullptr); break;
       case OpPhi: readPhi(s); break;
       case OpLoopMerge: c_.b.block()->loopHint = loopHint(s); break;
       case OpBranch: c_.b.branch(target(s[0])); break;

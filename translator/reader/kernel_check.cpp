@@ -8,6 +8,8 @@
 #include "translator/ir/post_order.hpp"
 #include "translator/ir/verifier.hpp"
 #include "translator/passes/builtins/builtins.hpp"
+#include "translator/reader/context.hpp"
+#include "translator/reader/limits.hpp"
 
 namespace scoria::translator::reader {
 namespace {
@@ -63,7 +65,7 @@ void KernelChecker::reach(ir::Variable& variable) {
   }
 }
 
-const KernelChecker::Summary& KernelChecker::summaryOf(ir::Function& function) {
+KernelChecker::Summary& KernelChecker::summaryOf(ir::Function& function) {
   if (const auto found = summaries_.find(&function); found != summaries_.end()) return found->second;
   if (const auto found = facts_.unsupported.find(&function); found != facts_.unsupported.end()) {
     throw Error("in function '" + function.name + "': " + found->second);
@@ -74,6 +76,7 @@ const KernelChecker::Summary& KernelChecker::summaryOf(ir::Function& function) {
   Summary summary;
   ir::forEachInstruction(function, [&](ir::Instruction& instruction) {
     checkFeatures(instruction);
+    ++summary.size;
     if (instruction.op == ir::Op::OpenCL) checkBuiltin(instruction);
     if (instruction.op == ir::Op::Call) summary.callees.push_back(instruction.callee());
     if (instruction.op == ir::Op::Group) summary.groupFunctions.push_back(&instruction);
@@ -85,9 +88,21 @@ const KernelChecker::Summary& KernelChecker::summaryOf(ir::Function& function) {
       if (variable->type().space == ir::Space::Local) summary.localVariables.push_back(variable);
     }
   });
+  summary.calls.assign(summary.callees.begin(), summary.callees.end());
   removeRepeats(summary.callees);
   removeRepeats(summary.localVariables);
   return summaries_[&function] = std::move(summary);
+}
+
+void KernelChecker::measure(const ir::Function& function, Summary& summary) const {
+  for (const ir::Function* callee : summary.calls) {
+    summary.size += summaries_.at(callee).size;
+    summary.depth = std::max(summary.depth, summaries_.at(callee).depth);
+  }
+  const std::string where = " function '" + function.name + "'";
+  Context::limit(++summary.depth, maxCallDepth, ("the depth of the calls from" + where).c_str());
+  Context::limit(summary.size, maxInlinedSize,
+                 ("the size of" + where + ", in instructions with its calls inlined,").c_str());
 }
 
 KernelInfo KernelChecker::check(const EntryPoint& entry) {
@@ -101,7 +116,8 @@ KernelInfo KernelChecker::check(const EntryPoint& entry) {
   std::vector<const ir::Instruction*> groups;
   for (ir::Function* function :
        ir::calleesFirst(entry.function, [&](ir::Function* caller) { return summaryOf(*caller).callees; })) {
-    const Summary& summary = summaryOf(*function);
+    Summary& summary = summaryOf(*function);
+    if (summary.depth == 0) measure(*function, summary);
     kernel.privateMemorySize += summary.privateBytes;
     locals.insert(locals.end(), summary.localVariables.begin(), summary.localVariables.end());
     groups.insert(groups.end(), summary.groupFunctions.begin(), summary.groupFunctions.end());

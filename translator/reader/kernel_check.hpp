@@ -23,12 +23,17 @@ class KernelChecker {
  private:
   struct Summary {
     std::vector<ir::Function*> callees;
+    std::vector<const ir::Function*> calls;  ///< The callees, once for each call.
     std::vector<const ir::Variable*> localVariables;
     std::vector<const ir::Instruction*> groupFunctions;
     uint64_t privateBytes = 0;
+    uint64_t size = 0;   ///< In instructions; once it is measured, with every call inlined.
+    uint32_t depth = 0;  ///< Of its calls, itself included; 0 until it is measured.
   };
 
-  const Summary& summaryOf(ir::Function& function);
+  Summary& summaryOf(ir::Function& function);
+  /// Its callees must have been measured.
+  void measure(const ir::Function& function, Summary& summary) const;
   void checkFeatures(const ir::Instruction& instruction) const;
   void reach(ir::Variable& variable);
 

@@ -17,5 +17,9 @@ inline constexpr uint64_t maxAlignment = 1U << 16;
 inline constexpr uint64_t maxInitializerBytes = uint64_t{128} << 20;
 inline constexpr uint64_t maxInitializerElements = 1U << 24;
 inline constexpr uint32_t maxValues = 1U << 23;  ///< In the IR of a whole program.
+/// Of a kernel with every call inlined, which is what a Vulkan driver makes of it.
+inline constexpr uint64_t maxInlinedSize = 1U << 24;
+inline constexpr uint32_t maxCallDepth = 1024;
+inline constexpr uint32_t maxUnrollCount = 4096;  ///< A hint with a larger one is dropped.
 
 }  // namespace scoria::translator::reader

@@ -44,7 +44,8 @@ void readVariable(Context& c, const Statement& s) {
   }
   const SourceType& type = c.pointee(c.resultType());
   const uint64_t alignment = c.declaredAlignment(s[1], type.alignment);
-  ir::Value* object = c.b.allocate(std::max<uint64_t>(type.size, 1), alignment);
+  ir::Instruction* object = c.b.allocate(std::max<uint64_t>(type.size, 1), alignment);
+  if (c.lines) object->location = c.lines->declare(c.name(s[1]));
   if (s.size() > 3) {
     const Object initializer = c.objectAt(3);
     c.requireType(initializer, type);

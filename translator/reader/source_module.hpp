@@ -31,11 +31,13 @@ struct SourceFacts {
   std::vector<ByValueParameter> byValueParameters;
   /// Functions that were left without a body, and why: an error only if a kernel reaches one.
   std::unordered_map<const ir::Function*, std::string> unsupported;
+  std::vector<SourceLocation> locations{1};  ///< By ir::Instruction::location.
 };
 
 struct ReadOptions {
   bool contracts = false;  ///< Whether float arithmetic gets Flag::Contract, where no decoration forbids it.
   bool isRelaxed = false;  ///< Whether all float arithmetic gets Flag::Relaxed.
+  bool keepsLocations = false;
 };
 
 /// Adds a module's functions and variables to `module`, and the rest to `facts`. Throws Error on most

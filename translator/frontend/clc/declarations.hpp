@@ -3,6 +3,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 
+#include "translator/frontend/clc/source_lines.hpp"
 #include "translator/frontend/clc/spirv_module.hpp"
 
 namespace scoria::clc {
@@ -35,6 +36,7 @@ class Declarations {
   llvm::ArrayRef<Id> addressedVariables() const { return addressed_; }
 
   SpirvModule spirv;
+  SourceLines lines{spirv};
 
  private:
   Id declareType(llvm::Type* type);

@@ -11,13 +11,15 @@
 
 #include "translator/frontend/clc/address_space.hpp"
 #include "translator/frontend/clc/builtins.hpp"
+#include "translator/frontend/clc/growth.hpp"
 #include "translator/frontend/clc/legalize.hpp"
 #include "translator/frontend/clc/operation.hpp"
 
 namespace scoria::clc {
 namespace {
 
-constexpr char leastPasses[] = "globaldce,always-inline,function(sroa,instsimplify,simplifycfg),globaldce";
+constexpr char harmlessPasses[] = "always-inline,function(mem2reg),globaldce";
+constexpr char leastPasses[] = "always-inline,function(sroa,instsimplify,simplifycfg),globaldce";
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 #define UNROLL "loop(indvars,loop-deletion,loop-unroll-full),sroa"
@@ -25,7 +27,7 @@ constexpr char leastPasses[] = "globaldce,always-inline,function(sroa,instsimpli
 // Absent on purpose: whatever copies or merges control flow across a divergent branch (jump threading,
 // unswitching, sinking), makes library calls or tables (loop idioms, switch lookup), or vectorises.
 constexpr char allPasses[] =
-    "globaldce,always-inline,function(lower-expect,sroa,early-cse,simplifycfg),globaldce,"
+    "always-inline,function(lower-expect,sroa,early-cse,simplifycfg),globaldce,"
     "cgscc(inline,function(sroa,early-cse,instsimplify,simplifycfg),function-attrs),globaldce,"
     "function(infer-address-spaces," COMBINE ",simplifycfg,loop-mssa(loop-rotate,licm)," UNROLL
     // Counts that were kept in private arrays are constant only now.
@@ -99,6 +101,9 @@ void runPasses(llvm::Module& module, const char* list) {
   llvm::PassInstrumentationCallbacks callbacks;
   llvm::OptNoneInstrumentation skipping(false);
   skipping.registerCallbacks(callbacks);
+  callbacks.registerShouldRunOptionalPassCallback([](llvm::StringRef pass, const llvm::Any& unit) {
+    return pass != "LoopFullUnrollPass" || mayUnroll(*llvm::any_cast<const llvm::Loop*>(unit));
+  });
   llvm::PassBuilder builder(nullptr, {}, std::nullopt, &callbacks);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(callGraph);
@@ -173,6 +178,21 @@ bool exportsLargeLibrary(const llvm::Module& module) {
   return size > largeLibrary && llvm::any_of(module, isKernel);
 }
 
+/// Legalisation folds a load past the end of a constant, and drops all that follows a store to a pointer that
+/// is null or undefined.
+void protectStrayAccesses(llvm::Module& module) {
+  for (llvm::GlobalVariable& variable : module.globals()) variable.setExternallyInitialized(true);
+  for (llvm::Function& function : module) {
+    function.addFnAttr(llvm::Attribute::NullPointerIsValid);
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      for (llvm::Use& operand : instruction.operands()) {
+        if (llvm::isa<llvm::UndefValue>(operand) && operand->getType()->isPointerTy())
+          operand.set(llvm::Constant::getNullValue(operand->getType()));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void internalize(llvm::Module& module) {
@@ -183,7 +203,7 @@ void internalize(llvm::Module& module) {
   }
 }
 
-void optimize(llvm::Module& module, bool fully) {
+void optimize(llvm::Module& module, Optimization level) {
   // With 32 bits as the one native width, LLVM narrows arithmetic to it and no further.
   module.setDataLayout(module.getDataLayoutStr() + "-n32");
   for (llvm::GlobalAlias& alias : module.aliases()) alias.replaceAllUsesWith(alias.getAliasee());
@@ -196,12 +216,18 @@ void optimize(llvm::Module& module, bool fully) {
     if (synchronizes) forgetRestrict(function);
     if (!llvm::all_of(function.getFunctionType()->subtypes(), isLegal)) requireInlining(function);
   }
-  if (fully && exportsLargeLibrary(module)) {
+  runPasses(module, "globaldce");
+  limitForcedInlining(module);
+  if (level == Optimization::KeepAccesses) {
+    runPasses(module, harmlessPasses);
+    return protectStrayAccesses(module);
+  }
+  if (level == Optimization::Full && exportsLargeLibrary(module)) {
     runPasses(module, leastPasses);
     for (llvm::Function* unreached : detachKernels(module))
       unreached->addFnAttr(llvm::Attribute::OptimizeNone);
   }
-  runPasses(module, fully ? allPasses : leastPasses);
+  runPasses(module, level == Optimization::Full ? allPasses : leastPasses);
 }
 
 }  // namespace scoria::clc

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 namespace llvm {
 class Module;
 }
@@ -9,9 +11,14 @@ namespace scoria::clc {
 /// Makes every definition but the kernels internal, for a module that is a whole program.
 void internalize(llvm::Module& module);
 
-/// Lowers the built-ins, drops what no external definition reaches, and optimises for a GPU; unless `fully`,
-/// only as far as putting variables into registers. The same holds for a large library that is exported
-/// beside kernels.
-void optimize(llvm::Module& module, bool fully = true);
+enum class Optimization : uint8_t {
+  KeepAccesses,  ///< Only scalar variables go into registers, and an access out of bounds is not assumed
+                 ///< away.
+  Least,         ///< Variables go into registers.
+  Full,          ///< For a GPU; but only the least, for a large library that is exported beside kernels.
+};
+
+/// Lowers the built-ins, drops what no external definition reaches, and optimises. Throws Error.
+void optimize(llvm::Module& module, Optimization level = Optimization::Full);
 
 }  // namespace scoria::clc

@@ -6,9 +6,11 @@
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
 
+#include "translator/frontend/clc/growth.hpp"
 #include "translator/frontend/clc/source_files.hpp"
 #include "translator/frontend/clc/write_spirv.hpp"
 #include "translator/frontend/language.hpp"
+#include "translator/frontend/limits.hpp"
 
 namespace scoria::clc {
 namespace {
@@ -24,13 +26,19 @@ std::vector<std::string> commandLine(const frontend::Request& request) {
       "-triple", "spir64-unknown-unknown", "-x", "cl", "-cl-std=CL1.2", extensions, "-DCL_VERSION_3_1=310",
       frontend::isOpenCl31(request.target) ? "-D__OPENCL_VERSION__=310" : "-D__OPENCL_VERSION__=300",
       "-fdeclare-opencl-builtins", "-nostdsysteminc", "-nobuiltininc", "-include", preludePath,
-      "-cl-kernel-arg-info", "-ferror-limit", "50", "-disable-lifetime-markers", "-discard-value-names",
+      "-cl-kernel-arg-info", "-ferror-limit", "50", "-disable-lifetime-markers",
       // Unless it expects to optimise, clang leaves out the bodies of `inline` functions and forbids unrolling.
       "-O2",
       // Kernels pun types, spin on other work-items' stores, and pass on variables that they have not set.
       "-relaxed-aliasing", "-fno-finite-loops", "-no-enable-noundef-analysis",
       "-fc++-static-destructors=none"};
   // clang-format on
+  if (request.checked) {
+    words.insert(words.end(),
+                 {"-debug-info-kind=line-tables-only", "-gembed-source", "-fdebug-compilation-dir=."});
+  } else {
+    words.emplace_back("-discard-value-names");
+  }
   for (const std::string_view name : frontend::macrosOfEveryVersion(request.target))
     words.push_back("-D" + std::string(name));
   if (!llvm::is_contained(request.arguments, "-Werror")) {
@@ -97,7 +105,10 @@ class GenerateModule : public clang::ASTFrontendAction {
     compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<MipmapWritesIncluder>(compiler.getPreprocessor()));
     compiler.getPreprocessor().setTokenWatcher(
-        [this](const clang::Token& token) { contractionOff_ |= turnsContractionOff(token); });
+        [this, limits = PreprocessorLimits(compiler.getPreprocessor())](const clang::Token& token) mutable {
+          limits.count(token);
+          contractionOff_ |= turnsContractionOff(token);
+        });
     std::unique_ptr<clang::CodeGenerator> generator(clang::CreateLLVMCodeGen(
         compiler.getDiagnostics(), path, compiler.getVirtualFileSystemPtr(), compiler.getHeaderSearchOpts(),
         compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), context_));
@@ -117,10 +128,25 @@ class GenerateModule : public clang::ASTFrontendAction {
   bool contractionOff_ = false;
 };
 
+/// Leaves out the warnings past the limit, with their notes.
+class LogPrinter : public clang::TextDiagnosticPrinter {
+ public:
+  using TextDiagnosticPrinter::TextDiagnosticPrinter;
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
+    if (level != clang::DiagnosticsEngine::Note)
+      isLeftOut_ = level == clang::DiagnosticsEngine::Warning && getNumWarnings() >= frontend::maxWarnings;
+    if (!isLeftOut_) TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
+  }
+
+ private:
+  bool isLeftOut_ = false;
+};
+
 void runClang(const frontend::Job& job, llvm::LLVMContext& context, Parsed& parsed) {
   llvm::raw_string_ostream log(parsed.log);
   clang::DiagnosticOptions diagnosticOptions;
-  clang::TextDiagnosticPrinter printer(log, diagnosticOptions);
+  LogPrinter printer(log, diagnosticOptions);
   clang::DiagnosticsEngine argumentDiagnostics(clang::DiagnosticIDs::create(), diagnosticOptions, &printer,
                                                false);
 
@@ -136,7 +162,7 @@ void runClang(const frontend::Job& job, llvm::LLVMContext& context, Parsed& pars
   compiler.setVirtualFileSystem(sourceFiles(job, parsed.dependencies));
   compiler.createDiagnostics(&printer, false);
   compiler.setVerboseOutputStream(log);
-  context.setDiscardValueNames(true);
+  context.setDiscardValueNames(!job.request.checked);
   GenerateModule action(parsed, context);
   compiler.ExecuteAction(action);
 }

@@ -4,6 +4,8 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
+#include "translator/frontend/limits.hpp"
+
 namespace scoria::clc {
 namespace {
 
@@ -14,8 +16,6 @@ namespace vfs = llvm::vfs;
 constexpr char baseHeader[] = {
 #embed SCORIA_OPENCL_BASE_HEADER suffix(, 0)
 };
-
-constexpr uint64_t largestFile = 256 << 20;
 
 /// A file as it was when its hash was taken.
 class Snapshot : public vfs::File {
@@ -61,7 +61,8 @@ class RecordingDisk : public vfs::ProxyFileSystem {
     llvm::ErrorOr<vfs::Status> status = getUnderlyingFS().status(path);
     if (!status || status->isDirectory()) return {status};
     if (!status->isRegularFile()) return {std::make_error_code(std::errc::not_supported)};
-    if (status->getSize() > largestFile) return {std::make_error_code(std::errc::file_too_large)};
+    if (status->getSize() > frontend::maxSourceBytes)
+      return {std::make_error_code(std::errc::file_too_large)};
     auto bytes = getUnderlyingFS().getBufferForFile(path, -1, true, /*IsVolatile=*/true);
     if (!bytes) return {bytes.getError()};
     return {vfs::Status::copyWithNewSize(*status, (*bytes)->getBufferSize()), std::move(*bytes)};

@@ -135,6 +135,8 @@ class FunctionWriter : public llvm::InstVisitor<FunctionWriter, Id> {
     variables_.add(OpVariable, {declarations_.pointerType(StorageClassFunction, variable.getAllocatedType()),
                                 id, StorageClassFunction});
     spirv_.decorate(id, DecorationAlignment, variable.getAlign().value());
+    // LLVM's passes add suffixes.
+    if (variable.hasName()) spirv_.names.add(OpName, withString({id}, variable.getName().split('.').first));
     return asBytePointer(id, variable);
   }
 
@@ -418,6 +420,8 @@ class FunctionWriter : public llvm::InstVisitor<FunctionWriter, Id> {
     std::vector<std::pair<llvm::BasicBlock*, Section>> blocks;
     for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal<llvm::Function*>(&function_)) {
       for (Instruction& instruction : *block) {
+        if (function_.getSubprogram() != nullptr && instruction.mayReadOrWriteMemory())
+          declarations_.lines.mark(instruction, code_);
         const Id id = visit(instruction);
         ids_[&instruction] = id;
       }

@@ -4,15 +4,20 @@
 #include <llvm/Support/thread.h>
 #include <malloc.h>
 #include <poll.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <utility>
 
 #include "translator/frontend/clc/constructors.hpp"
 #include "translator/frontend/clc/optimize.hpp"
 #include "translator/frontend/clc/parse.hpp"
 #include "translator/frontend/clc/write_spirv.hpp"
+#include "translator/frontend/limits.hpp"
 
 namespace {
 
@@ -22,6 +27,12 @@ constexpr int channel = STDIN_FILENO;
 
 /// clang recurses as deeply as the source nests.
 constexpr unsigned stackBytes = 256 << 20;
+
+clc::Optimization levelFor(const frontend::Request& request) {
+  if (request.checked) return clc::Optimization::KeepAccesses;
+  return llvm::is_contained(request.arguments, "-cl-opt-disable") ? clc::Optimization::Least
+                                                                  : clc::Optimization::Full;
+}
 
 /// Calls `reply` before it frees anything, so that the driver does not wait for that.
 void build(const frontend::Job& job, llvm::function_ref<void(const frontend::Result&)> reply) {
@@ -37,7 +48,7 @@ void build(const frontend::Job& job, llvm::function_ref<void(const frontend::Res
     if (parsed.module) {
       clc::gatherConstructors(*parsed.module);
       if (!job.request.separate) clc::internalize(*parsed.module);
-      clc::optimize(*parsed.module, !llvm::is_contained(job.request.arguments, "-cl-opt-disable"));
+      clc::optimize(*parsed.module, levelFor(job.request));
       result.spirv = clc::writeSpirv(*parsed.module);
       result.ok = true;
     }
@@ -68,8 +79,31 @@ void serve() {
 }
 
 void reportFatalError(void*, const char* reason, bool) {
-  frontend::sendResult(channel, {.log = std::string("error: the compiler failed: ") + reason + "\n"});
+  frontend::sendResult(channel, {.log = std::string("error: the compiler stopped: ") + reason + "\n"});
   _exit(1);
+}
+
+/// Set aside for the report that there is no more.
+void* spareMemory = nullptr;
+
+void reportFullMemory(void*, const char*, bool) {
+  std::free(std::exchange(spareMemory, nullptr));
+  const std::string limit = std::to_string(frontend::maxCompilerMemory >> 30);
+  reportFatalError(nullptr, ("it ran out of memory, of which it takes at most " + limit + " GiB").c_str(),
+                   false);
+}
+
+/// The limit is on what builds add to the address space.
+void limitMemory() {
+  spareMemory = std::malloc(1 << 16);
+  llvm::install_bad_alloc_error_handler(reportFullMemory);
+  llvm::install_out_of_memory_new_handler();
+  rlim_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  rlimit limit = {};
+  getrlimit(RLIMIT_AS, &limit);
+  limit.rlim_cur = std::min(limit.rlim_cur, pages * getpagesize() + stackBytes + frontend::maxCompilerMemory);
+  setrlimit(RLIMIT_AS, &limit);
 }
 
 }  // namespace
@@ -86,6 +120,7 @@ int main() {
   mallopt(M_TOP_PAD, 16 << 20);
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
   llvm::install_fatal_error_handler(reportFatalError);
+  limitMemory();
   llvm::thread(std::optional(stackBytes), serve).detach();
   // Leave as soon as the driver does, even in the middle of a build.
   while (!waitFor(POLLRDHUP, -1)) {
