@@ -89,7 +89,7 @@ endforeach()
 set_property(TEST api.several_devices api.several_devices.discrete APPEND
              PROPERTY ENVIRONMENT "XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/twins")
 
-foreach(part passes kernels gl cli apps bench fuzz graphs faults)
+foreach(part conformance passes kernels gl cli apps bench fuzz graphs faults)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
     add_subdirectory(${part})
   endif()
