@@ -79,9 +79,10 @@ float powr_f32(float x, float y) {
   return exponent < 0 ? 0 : exponent;
 }
 
-/// Vulkan's logarithm has an absolute error near 1, which a great exponent would magnify.
+/// Vulkan's logarithm has an absolute error near 1, which a great exponent would magnify, and need
+/// not take a denormal.
 float relaxed_pow_f32(float x, float y) {
   const float size = fabs(x);
-  const bool needsCare = fabs(y) > 512;
+  const bool needsCare = fabs(y) > 512 || (keeps_denormals() && size < FLT_MIN);
   return finish_pow(x, y, needsCare ? exp2_f32(y * log2_f32(size)) : native_exp2(y * native_log2(size)));
 }

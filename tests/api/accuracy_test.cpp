@@ -156,6 +156,7 @@ std::vector<T> makeArguments(const Precision& precision, size_t count) {
                                  3,
                                  pi / 2,
                                  pi,
+                                 std::ldexp(1 + std::ldexp(1.0L, 1 - precision.digits), 31),
                                  infinity,
                                  notANumber,
                                  precision.leastNormal(),

@@ -37,11 +37,9 @@ constexpr Wanted wanted[] = {
     {"atanpi"},
     {"cbrt"},
     {"cosh"},
-
     {"erf"},
     {"erfc"},
     {"expm1"},
-    {"fmod", "TT"},
     {"hypot", "TT"},
     {"lgamma"},
     {"lgamma_r", "TPi"},
@@ -49,15 +47,11 @@ constexpr Wanted wanted[] = {
     {"pow", "TT"},
     {"pown", "Ti"},
     {"powr", "TT"},
-    {"remainder", "TT"},
-    {"remquo", "TTPi"},
     {"rootn", "Ti"},
     {"sinh"},
-
     {"tan"},
     {"tanh"},
     {"tanpi"},
-
 };
 
 void retypeAddresses(llvm::Value& address) {

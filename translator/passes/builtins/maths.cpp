@@ -22,6 +22,18 @@ Value* accurateOr(Emitter& e, const Call& call) {
   return (e.isRelaxed(call.type) ? Quick : accurate)(e, call);
 }
 
+/// Vulkan allows its exponentials a fraction of an ulp more than relaxed maths does.
+template <Lower Quick>
+Value* exponential(Emitter& e, const Call& call) {
+  return (e.has(Feature::AccurateExp32) ? accurateOr<Quick> : accurate)(e, call);
+}
+
+/// Where denormals are kept, Vulkan's logarithms may take one for neither zero nor what it is.
+template <Lower Quick>
+Value* logarithm(Emitter& e, const Call& call) {
+  return (e.has(Feature::Denormals32) ? accurate : accurateOr<Quick>)(e, call);
+}
+
 /// The last argument points to a second result, which is an integer.
 Value* withIntegerResult(Emitter& e, const Call& call) {
   const Call wide = widened(e, call);
@@ -102,8 +114,8 @@ constexpr Builtin table[] = {
     {cl::Cospi, "cospi", "ff", accurate},
     {cl::Erf, "erf", "ff", accurate},
     {cl::Erfc, "erfc", "ff", accurate},
-    {cl::Exp, "exp", "ff", accurateOr<asGlsl<GLSLstd450Exp>>},
-    {cl::Exp2, "exp2", "ff", accurateOr<asGlsl<GLSLstd450Exp2>>},
+    {cl::Exp, "exp", "ff", exponential<asGlsl<GLSLstd450Exp>>},
+    {cl::Exp2, "exp2", "ff", exponential<asGlsl<GLSLstd450Exp2>>},
     {cl::Exp10, "exp10", "ff", accurateOr<nativeExp10>},
     {cl::Expm1, "expm1", "ff", accurate},
     {cl::Fma, "fma", "ffff", fusedMultiplyAdd},
@@ -114,9 +126,9 @@ constexpr Builtin table[] = {
     {cl::Ldexp, "ldexp", "ffn", accurate},
     {cl::Lgamma, "lgamma", "ff", accurate},
     {cl::Lgamma_r, "lgamma_r", "ffp", withIntegerResult},
-    {cl::Log, "log", "ff", accurateOr<asGlsl<GLSLstd450Log>>},
-    {cl::Log2, "log2", "ff", accurateOr<asGlsl<GLSLstd450Log2>>},
-    {cl::Log10, "log10", "ff", accurateOr<nativeLog10>},
+    {cl::Log, "log", "ff", logarithm<asGlsl<GLSLstd450Log>>},
+    {cl::Log2, "log2", "ff", logarithm<asGlsl<GLSLstd450Log2>>},
+    {cl::Log10, "log10", "ff", logarithm<nativeLog10>},
     {cl::Log1p, "log1p", "ff", accurate},
     {cl::Logb, "logb", "ff", accurate},
     {cl::Pow, "pow", "fff", accurateOr<relaxedPower>},
