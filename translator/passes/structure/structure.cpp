@@ -67,6 +67,26 @@ void joinStraightLines(Function& function) {
   function.keepBlocks(std::move(kept));
 }
 
+/// Moves the test that ends a loop's body into its empty continue block, which makes it a do-while loop.
+/// NVIDIA's driver (580) rotates a loop that ends with a break instead, which doubles its code, and can then
+/// give the unrolled copies wrong addresses.
+void testInContinueBlocks(Function& function) {
+  for (Block* header : function.blocks()) {
+    Block* latch = header->continueTarget;
+    if (latch == nullptr || latch->first()->op != Op::Branch) continue;
+    const std::vector<Block*> before = latch->predecessors();
+    if (before.size() != 1 || before[0]->merge != nullptr) continue;
+    Instruction* test = before[0]->terminator();
+    if (test->op != Op::BranchConditional || std::ranges::count(test->operands(), header->merge) == 0)
+      continue;
+    latch->first()->erase();
+    test->moveTo(latch);
+    latch->redirect(latch, header);
+    header->merge->renamePredecessor(before[0], latch);
+    Builder(before[0]).branch(latch);
+  }
+}
+
 /// Tests a condition itself rather than its negation.
 void dropNegations(Function& function) {
   for (Block* block : function.blocks()) {
@@ -94,6 +114,7 @@ void structure(Function& function, const std::function<bool(const Block&)>& isCo
   for (Instruction* former : layout.formerTerminators) former->erase();
   removeTrivialPhis(function);
   joinStraightLines(function);
+  testInContinueBlocks(function);
   dropNegations(function);
 }
 
