@@ -10,6 +10,7 @@
 #include "layer/core/fault_buffer.hpp"
 #include "layer/core/image_arguments.hpp"
 #include "layer/core/printf_buffer.hpp"
+#include "layer/core/regroup.hpp"
 #include "layer/vulkan/buffer.hpp"
 #include "layer/vulkan/physical_device.hpp"
 
@@ -45,9 +46,9 @@ void checkArguments(const Kernel& kernel, const Kernel::Instance& instance) {
   }
 }
 
-/// What the kernel does with memory and groups is the same under every key, so this asks for the likeliest.
-const translator::Reflection& behaviourOf(const Kernel::Instance& instance, Classes classes) {
-  return instance.executable->shader(instance.index, {.arguments = classes}).reflection();
+/// What the kernel does with memory and groups is the same under every key, so any shader tells it.
+const KernelShader& likeliestShader(const Kernel::Instance& instance, Classes classes) {
+  return instance.executable->shader(instance.index, {.arguments = classes});
 }
 
 /// Whether an argument that the kernel may write shares memory with another.
@@ -97,7 +98,7 @@ void settleGroupSize(Range& range, const size_t* given, const Kernel::Instance& 
     require(!instance.executable->uniformGroups() || range.isUniform(), CL_INVALID_WORK_GROUP_SIZE,
             "the group size does not divide the global size; -cl-std=CL3.0 allows that");
   } else {
-    const bool observed = behaviourOf(instance, classes).usesGroups;
+    const bool observed = likeliestShader(instance, classes).reflection().usesGroups;
     chooseGroupSize(range, observed ? freedomOf(instance) : GroupFreedom::Unobserved,
                     instance.executable->device().rangeLimits());
   }
@@ -353,7 +354,9 @@ void launchKernel(Queue& queue, Request request, const Kernel& kernel, Range ran
   settleGroupSize(range, groupSize, instance, kernel.classes());
 
   const RangeLimits& limits = queue.device().rangeLimits();
-  const translator::Reflection& behaviour = behaviourOf(instance, kernel.classes());
+  const KernelShader& likeliest = likeliestShader(instance, kernel.classes());
+  const translator::Reflection& behaviour = likeliest.reflection();
+  regroupIfLong(range, likeliest.wordCount(), behaviour.usesGroups || instance.info().requiredGroupSize);
   const bool simple = isSimple(range, limits);
   const uint8_t groupsInTurn = simple ? settleTurns(range, behaviour, queue.device()) : 1;
   const translator::ShaderKey key{.generalRange = !simple,

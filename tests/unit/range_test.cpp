@@ -7,6 +7,8 @@
 #include <set>
 #include <vector>
 
+#include "layer/core/regroup.hpp"
+
 namespace scoria::core {
 namespace {
 
@@ -119,6 +121,21 @@ TEST(Range, ChosenGroupsAreLegal) {
     for (size_t axis = 0; axis < 3; ++axis) ASSERT_LE(range.group[axis], least.groupSize[axis]);
     ASSERT_TRUE(range.isUniform() || freedom != GroupFreedom::Uniform);
     ASSERT_EQ(range.clipped, !range.isUniform() && freedom == GroupFreedom::Unobserved);
+  }
+}
+
+TEST(Range, ALongShaderThatCannotTellHasOneGroupSizeAlongOneAxis) {
+  const auto groupOf = [](Range range, size_t words, bool groupsMatter) {
+    regroupIfLong(range, words, groupsMatter);
+    return std::pair(range.group[0], range.clipped);
+  };
+  for (const uint32_t given : {1, 32, 1024}) {
+    const Range line{.size = {2048, 1, 1}, .group = {given, 1, 1}};
+    EXPECT_EQ(groupOf(line, 400'000, false), std::pair(64U, true));
+    EXPECT_EQ(groupOf(line, 400'000, true), std::pair(given, false));
+    EXPECT_EQ(groupOf(line, 4'000, false), std::pair(given, false));
+    EXPECT_EQ(groupOf({.dimensions = 2, .size = {2048, 2, 1}, .group = line.group}, 400'000, false),
+              std::pair(given, false));
   }
 }
 
