@@ -22,6 +22,14 @@ std::string disassemble(const std::vector<uint32_t>& spirv) {
   return text;
 }
 
+std::string initializerList(const std::vector<uint32_t>& spirv) {
+  constexpr size_t wordsInLine = 8;
+  std::string text = "{";
+  for (size_t i = 0; i < spirv.size(); ++i)
+    text += fmt::format("{}{:#010x},", i % wordsInLine == 0 ? "\n" : " ", spirv[i]);
+  return text + "\n}\n";
+}
+
 /// SPIRV-Cross uses the group size's specialisation constants in GLSL without declaring them.
 void defineGroupSize(spvc_compiler compiler) {
   spvc_specialization_constant axes[3]{};
@@ -85,6 +93,7 @@ std::string crossCompile(const std::vector<uint32_t>& shader, std::string_view l
 
 std::string emit(const std::vector<uint32_t>& spirv, const std::string& format) {
   if (format == "spvasm") return disassemble(spirv);
+  if (format == "c") return initializerList(spirv);
   if (format == "glsl") {
     return crossCompile(
         spirv, "GLSL", SPVC_BACKEND_GLSL,

@@ -48,7 +48,7 @@ constexpr const char* cacheNotes = R"(Examples:
 
 /// The values that an option takes, or begins with, by the name of the value.
 Words choicesFor(const std::string& value) {
-  if (value == "FORM") return {"spv", "spvasm", "glsl", "msl"};
+  if (value == "FORM") return {"spv", "spvasm", "c", "glsl", "msl"};
   if (value == "ACTION") return {"show", "clear"};
   if (value == "TARGET") return library::targetBases();
   return {};
@@ -61,7 +61,7 @@ void limitToChoices(CLI::Option* option, const std::string& value) {
 /// Build options have one dash and a long name, which CLI11 cannot express, so they are taken out first.
 Words takeBuildOptions(Words& words) {
   const auto isBuildOption = [](const std::string& word) {
-    return word.starts_with("-cl-") || word == "-w" || word.starts_with("-W");
+    return word.starts_with("-cl-") || word == "-g" || word == "-w" || word.starts_with("-W");
   };
   Words options;
   std::ranges::copy_if(words, std::back_inserter(options), isBuildOption);
@@ -106,7 +106,8 @@ CLI::App* addTranslate(CLI::App& app, TranslateJob& job) {
       "The shader; standard output by default. With {kernel}, a file for each kernel");
   add("--kernel", "NAME", job.kernel, "The kernel to translate, when there are several");
   limitToChoices(add("--emit", "FORM", job.format,
-                     "spv, spvasm, glsl or msl; by default from the output's extension, else spv"),
+                     "spv, spvasm, c (an initialiser list), glsl or msl; by default from the output's "
+                     "extension, else spv"),
                  "FORM");
   add("--reflect", "FILE", job.reflection, "Write what a host needs to run the shader, as JSON");
   add("--depfile", "FILE", job.depfile, "Write the files that the outputs depend on, for Make or Ninja");

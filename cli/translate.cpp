@@ -18,6 +18,7 @@ constexpr std::string_view placeholder = "{kernel}";
 std::string formatOf(const TranslateJob& job) {
   if (job.format) return *job.format;
   if (job.output.ends_with(".spvasm")) return "spvasm";
+  if (job.output.ends_with(".inc")) return "c";
   if (job.output.ends_with(".glsl") || job.output.ends_with(".comp")) return "glsl";
   if (job.output.ends_with(".msl") || job.output.ends_with(".metal")) return "msl";
   return "spv";

@@ -98,6 +98,17 @@ TEST_F(Translate, EmitsGlslThatCompilesAndMsl) {
           "atomics on global memory");
 }
 
+TEST_F(Translate, AnInitializerListCompilesToTheShadersWords) {
+  succeeds({tool, "translate", file("a.cl", scale), "-o", folder / "a.inc"});
+  const std::string user = file("user.c", R"(#include <stdio.h>
+    const unsigned shader[] =
+    #include "a.inc"
+    ;
+    int main(void) { return fwrite(shader, sizeof shader, 1, stdout) != 1; })");
+  succeeds({CXX_COMPILER, "-xc", user, "-o", folder / "user"});
+  EXPECT_EQ(succeeds({folder / "user"}), succeeds({tool, "translate", folder / "a.cl"}));
+}
+
 TEST_F(Translate, TheGlslOfAwkwardKernelsCompiles) {
   for (const std::string name :
        {"atomics-64", "byte-swaps", "half-storage", "image-choices", "mul-hi-64", "nested-and-endless-loops",
@@ -191,7 +202,7 @@ TEST_F(Translate, PassesBuildOptionsOn) {
   file("sum.h", "#define SUM (A + B + C + __OPENCL_C_VERSION__)");
   EXPECT_THAT(translate("#include <sum.h>\nkernel void k(global int* p) { *p = SUM; }",
                         {"-DA=7000", "-D", "B=(10, 20)", "-cl-std=CL3.0", "-D", "C", "-I", folder.path(),
-                         "-w", "--emit", "spvasm"}),
+                         "-w", "-g", "--emit", "spvasm"}),
               HasSubstr(" 7321\n"));
 }
 
@@ -224,6 +235,7 @@ TEST_F(Translate, BadInputGetsOneLineAndReplacesNothing) {
       {{folder.path()}, "Is a directory"},
       {{file("empty.cl", "")}, "it is empty"},
       {{file("none.cl", "int f(void) { return 1; }")}, "it has no kernel"},
+      {{file("shader.comp", "#version 460\nvoid main() {}")}, "not an OpenCL C program"},
       {{file("text.spv", scale)}, "magic number"},
       {{file("picture.png", {"\x89PNG\r\n\0\0", 8})}, "neither SPIR-V nor UTF-8 text"},
       {{file("odd.spv", binaryModule().substr(0, 41))}, "cut short"},

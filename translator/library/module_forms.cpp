@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 #include <spirv-tools/libspirv.hpp>
 
@@ -18,6 +20,12 @@ bool isAssembly(std::string_view text) {
     if (text[at] != ';') return text.substr(at).starts_with("OpCapability");
   }
   return false;
+}
+
+/// A kernel's qualifier is in the text, in a macro that is named for it, or in a header.
+bool mayHoldKernel(std::string_view text) {
+  return std::ranges::any_of(std::array{"kernel", "KERNEL", "include"},
+                             [&](const char* word) { return text.find(word) != text.npos; });
 }
 
 std::vector<uint32_t> wordsOf(std::string_view bytes) {
@@ -51,8 +59,11 @@ frontend::Result loadModule(std::string_view bytes, const std::string& path,
   constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
   if (bytes.starts_with(byteOrderMark)) bytes.remove_prefix(byteOrderMark.size());
   if (path.ends_with(".spvasm") || isAssembly(bytes)) return {.ok = true, .spirv = assemble(bytes)};
-  return frontend::compile(
+  frontend::Result result = frontend::compile(
       {.source = std::string(bytes), .path = path, .arguments = options.compilerArguments, .target = target});
+  if (!result.ok && !mayHoldKernel(bytes) && std::ranges::none_of(options.compilerArguments, mayHoldKernel))
+    throw std::runtime_error("it is not an OpenCL C program: it has no kernel, and does not compile");
+  return result;
 }
 
 }  // namespace scoria::library
