@@ -89,14 +89,19 @@ bool CallerCopier::canBorrow() {
   return program == 0 || survivesRebinding(program);
 }
 
-void CallerCopier::start(const CopyPlan& plan) const {
+bool CallerCopier::copy(const CopyPlan& plan) const {
   for (const auto& [from, fromOffset, to, toOffset, bytes] : plan.buffers)
     gl_.CopyNamedBufferSubData(from, to, fromOffset, toOffset, bytes);
-  if (plan.images.empty()) return;
+  if (!plan.images.empty()) dispatch(plan.images);
+  gl_.Finish();
+  return plan.images.empty() || *witness_ != 0;
+}
+
+void CallerCopier::dispatch(std::span<const ComputeCopy> copies) const {
   const auto [first, second] = Programs::imageUnits(gl_);
   const SavedImageUnit saved[] = {{gl_, first}, {gl_, second}};
   const GLuint program = gl_.integer(GL_CURRENT_PROGRAM);
-  for (const ComputeCopy& copy : plan.images) {
+  for (const ComputeCopy& copy : copies) {
     copy.bind(gl_);
     copy.dispatch(gl_);
   }

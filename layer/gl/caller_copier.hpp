@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "layer/gl/copier.hpp"
@@ -18,10 +19,9 @@ class CallerCopier {
 
   /// Whether its state, as it is now, could be put back exactly.
   bool canBorrow();
-  void start(const CopyPlan& plan) const;
-  /// After glFinish, whether the context has dropped any of the copies. Conditional rendering does that, and
-  /// OpenGL answers no question about it.
-  bool dropped(const CopyPlan& plan) const { return !plan.images.empty() && *witness_ == 0; }
+  /// Returns when the copies have finished. False if the context has dropped any, as conditional rendering
+  /// does, about which OpenGL answers no question.
+  bool copy(const CopyPlan& plan) const;
 
  private:
   /// What the application's context has, which may be of a lower version than the companion.
@@ -32,6 +32,7 @@ class CallerCopier {
   };
 
   Features findFeatures() const;
+  void dispatch(std::span<const ComputeCopy> copies) const;
   bool survivesRebinding(GLuint program) const;
 
   const Functions& gl_;

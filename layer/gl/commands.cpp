@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <chrono>
 #include <optional>
-#include <utility>
 
 #include "layer/base/log.hpp"
 #include "layer/gl/shared_object.hpp"
@@ -23,8 +22,9 @@ using vulkan::Ticket;
 /// One acquire or release, while its command is being recorded. The copies run in the application's context
 /// where they can, and otherwise in the companion.
 ///
-/// Each side's work is submitted only when the host has seen the other's end. A GPU switches to a context
-/// just to find it waiting, and each switch takes longer than the copies. Semaphores make the memory visible.
+/// Each side's work is submitted only when the host has seen the other's end: a GPU switches to a context
+/// just to find it waiting, and a switch takes longer than the copies. A semaphore often costs two more
+/// switches, so only the companion has one, for the routes by which a driver may change an image's layout.
 class Exchange {
  public:
   Exchange(const core::Queue& queue, const SharedMemory& memory)
@@ -43,18 +43,8 @@ class Exchange {
     // To copy one of these again would undo what kernels have written.
     std::erase_if(objects_, [](const SharedObject* object) { return object->acquired(); });
     if (objects_.empty()) return 0;
-    prepareSemaphore();
     const std::optional<CopyPlan> plan = planForCaller(objects_, Handover::Acquire);
-    if (plan) {
-      caller_->start(*plan);
-      operateOnce(gl_.SignalSemaphoreEXT);
-    }
-    if (!plan || !finishInCaller(*plan)) group_.run([&] { copyIn(); });
-    if (semaphore_) {
-      vulkan::Recorder recorder(stream_);
-      recorder.waitFor(semaphore_->vulkan->handle());
-      include(semaphore_->freeAt = recorder.ticket());
-    }
+    if (!plan || !copyInCaller(*plan)) copyIn();
     for (SharedObject* object : objects_) {
       object->setAcquired(true);
       include(object->twin().giveToVulkan());
@@ -79,18 +69,13 @@ class Exchange {
       include(object->twin().takeFromVulkan(needed));
       object->setAcquired(false);
     }
-    if (!written.empty()) prepareSemaphore();
+    const std::optional<CopyPlan> plan = planForCaller(written, Handover::Release);
+    if (!plan && !written.empty()) prepareSemaphore();
     if (semaphore_)
       include(semaphore_->freeAt = vulkan::Recorder(stream_).signal(semaphore_->vulkan->handle()));
-    stream_.flush(ticket_);
-    const std::optional<CopyPlan> plan = planForCaller(written, Handover::Release);
     stream_.wait(ticket_);
-    if (written.empty()) return;
-    if (plan) {
-      operateOnce(gl_.WaitSemaphoreEXT);
-      caller_->start(*plan);
-    }
-    if (!plan || !finishInCaller(*plan)) group_.run([&] { copyBack(written); });
+    if (written.empty() || (plan && copyInCaller(*plan))) return;
+    group_.run([&] { copyBack(written); });
   }
 
  private:
@@ -113,9 +98,8 @@ class Exchange {
   }
 
   /// False if the copies must be done again.
-  bool finishInCaller(const CopyPlan& plan) const {
-    gl_.Finish();
-    const bool done = !caller_->dropped(plan);
+  bool copyInCaller(const CopyPlan& plan) const {
+    const bool done = caller_->copy(plan);
     if (done && logs(LogLevel::Debug)) {
       log(LogLevel::Debug,
           fmt::format("GL sharing: in the application's context, {} buffers copied, and {} images "
@@ -126,17 +110,24 @@ class Exchange {
   }
 
   void copyIn() {
-    std::vector<Source> sources;
-    sources.reserve(objects_.size());
-    for (const SharedObject* object : objects_) sources.push_back(object->inspectAgain(gl_));
-    for (size_t i = 0; i < sources.size(); ++i) objects_[i]->twin().copyFrom(sources[i]);
-    operateOnce(gl_.SignalSemaphoreEXT);
-    gl_.Finish();
+    prepareSemaphore();
+    group_.run([&] {
+      std::vector<Source> sources;
+      sources.reserve(objects_.size());
+      for (const SharedObject* object : objects_) sources.push_back(object->inspectAgain(gl_));
+      for (size_t i = 0; i < sources.size(); ++i) objects_[i]->twin().copyFrom(sources[i]);
+      if (semaphore_) operate(gl_.SignalSemaphoreEXT);
+      gl_.Finish();
+    });
+    if (!semaphore_) return;
+    vulkan::Recorder recorder(stream_);
+    recorder.waitFor(semaphore_->vulkan->handle());
+    include(semaphore_->freeAt = recorder.ticket());
   }
 
   /// A failure does not keep the other objects from getting back.
-  void copyBack(std::span<SharedObject* const> written) {
-    operateOnce(gl_.WaitSemaphoreEXT);
+  void copyBack(std::span<SharedObject* const> written) const {
+    if (semaphore_) operate(gl_.WaitSemaphoreEXT);
     std::exception_ptr failure;
     for (const SharedObject* object : written) {
       try {
@@ -156,9 +147,7 @@ class Exchange {
     if (!semaphore_) group_.run([&] { semaphore_ = &semaphores->add(); });
   }
 
-  /// Signals or waits in the context that is current, unless another has done so.
-  void operateOnce(decltype(Functions::WaitSemaphoreEXT) operation) {
-    if (!semaphore_ || std::exchange(operated_, true)) return;
+  void operate(decltype(Functions::WaitSemaphoreEXT) operation) const {
     TwinNames names;
     for (const SharedObject* object : objects_) object->twin().list(names);
     const std::vector<GLenum> layouts(names.textures.size(), GL_LAYOUT_GENERAL_EXT);
@@ -175,8 +164,7 @@ class Exchange {
   const std::lock_guard<std::mutex> lock_;
   const CallerCopier* const caller_ = group_.callerCopier();
   std::vector<SharedObject*> objects_;
-  Semaphores::Semaphore* semaphore_ = nullptr;  ///< Null where OpenGL imports none.
-  bool operated_ = false;
+  Semaphores::Semaphore* semaphore_ = nullptr;  ///< Null if none is needed, or OpenGL imports none.
   Ticket ticket_ = 0;
 };
 

@@ -14,6 +14,9 @@ class Identity {
   bool replaced() const { return comparable_ && !compare(); }
 
  private:
+  /// Whether the framebuffer can be changed without binding it, which makes a driver send work to the GPU.
+  bool namesFramebuffer() const;
+  void attachAt(GLenum point) const;
   bool compare() const;
 
   const Functions& gl_;

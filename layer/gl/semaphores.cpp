@@ -28,8 +28,6 @@ Semaphores::Semaphore& Semaphores::add() {
   Semaphore semaphore{vulkan::ExportableSemaphore::create(device_),
                       {gl_, gl_.GenSemaphoresEXT, gl_.DeleteSemaphoresEXT}};
   gl_.ImportSemaphoreFdEXT(semaphore.gl, GL_HANDLE_TYPE_OPAQUE_FD_EXT, semaphore.vulkan->exportFile());
-  // The application's context may use it next.
-  gl_.Finish();
   gl_.check("import a semaphore");
   return pool_.emplace_back(std::move(semaphore));
 }

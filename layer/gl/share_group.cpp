@@ -87,9 +87,9 @@ std::string ShareGroup::findObstacle() const {
 std::string ShareGroup::route() const {
   if (!obstacle_.empty())
     return fmt::format("copies through the host with {}, since {}", renderer_, obstacle_);
-  return fmt::format(
-      "external memory with {}, {}", renderer_,
-      semaphores_ ? "ordered by semaphores" : "ordered by waiting, as no semaphore is imported");
+  return fmt::format("external memory with {}, {}", renderer_,
+                     semaphores_ ? "ordered by waiting and by semaphores"
+                                 : "ordered by waiting, as no semaphore is imported");
 }
 
 const CallerCopier* ShareGroup::callerCopier() {
