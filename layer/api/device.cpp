@@ -7,6 +7,7 @@
 #include "layer/core/platform.hpp"
 #include "layer/core/printf_buffer.hpp"
 #include "layer/core/profile.hpp"
+#include "layer/core/svm.hpp"
 #include "layer/vulkan/clock.hpp"
 #include "layer/vulkan/physical_device.hpp"
 #include "layer/vulkan/probe.hpp"
@@ -60,7 +61,7 @@ std::vector<cl_name_version> languageVersions(const Device& device) {
   return versions;
 }
 
-void answer(const Device& device, cl_device_info name, const InfoReply& reply) {
+void answer(Device& device, cl_device_info name, const InfoReply& reply) {
   const vulkan::PhysicalDevice& physical = device.physical();
   const core::RangeLimits& limits = device.rangeLimits();
   const bool hasHalf = physical.target.has(Feature::Float16);
@@ -178,6 +179,9 @@ void answer(const Device& device, cl_device_info name, const InfoReply& reply) {
     case CL_DEVICE_GLOBAL_MEM_SIZE: return reply.value<cl_ulong>(physical.memoryBytes);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return reply.value<cl_ulong>(device.maxAllocationSize());
     case CL_DEVICE_HOST_UNIFIED_MEMORY: return reply.value<cl_bool>(physical.unifiedMemory);
+    case CL_DEVICE_SVM_CAPABILITIES:
+      return reply.value<cl_device_svm_capabilities>(core::hasSvm(device) ? CL_DEVICE_SVM_COARSE_GRAIN_BUFFER
+                                                                          : 0);
     case CL_DEVICE_MEM_BASE_ADDR_ALIGN: return reply.value<cl_uint>(Device::bufferAlignment * 8);
     case CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE:
     case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE: return reply.value<cl_uint>(Device::bufferAlignment);
@@ -226,7 +230,6 @@ void answer(const Device& device, cl_device_info name, const InfoReply& reply) {
     case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT: return reply.value<cl_uint>(0);
-    case CL_DEVICE_SVM_CAPABILITIES:
     case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
     case CL_DEVICE_PARTITION_AFFINITY_DOMAIN: return reply.value<cl_bitfield>(0);

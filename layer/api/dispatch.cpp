@@ -1,7 +1,7 @@
 #include "layer/api/dispatch.hpp"
 
 #include "layer/api/guard.hpp"
-#include "layer/core/kernel.hpp"
+#include "layer/core/program.hpp"
 #include "layer/core/queue.hpp"
 
 #include <CL/cl_icd.h>
@@ -19,7 +19,6 @@ struct Absence {
   const char* sentence;
 };
 
-constexpr Absence noSharedMemory{CL_INVALID_OPERATION, "the device has no shared virtual memory"};
 constexpr Absence noPipes{CL_INVALID_OPERATION, "the device has no pipes"};
 constexpr Absence notAPipe{CL_INVALID_MEM_OBJECT, "the memory object is not a pipe"};
 constexpr Absence noDeviceQueues{CL_INVALID_OPERATION, "the device has no queues of its own"};
@@ -32,7 +31,6 @@ void checkSubject(cl_device_id handle) { checked<core::Device>(handle); }
 void checkSubject(cl_context handle) { checked<core::Context>(handle); }
 void checkSubject(cl_command_queue handle) { checked<core::Queue>(handle); }
 void checkSubject(cl_program handle) { checked<core::Program>(handle); }
-void checkSubject(cl_kernel handle) { checked<core::Kernel>(handle); }
 void checkSubject(const void*) {}
 
 /// Fills an entry of any signature with a function that checks its first argument and then refuses.
@@ -171,6 +169,17 @@ cl_icd_dispatch makeTable() {
   SERVE(clEnqueueBarrierWithWaitList);
   SERVE(clEnqueueWaitForEvents);
 
+  SERVE(clSVMAlloc);
+  SERVE(clSVMFree);
+  SERVE(clEnqueueSVMFree);
+  SERVE(clEnqueueSVMMemcpy);
+  SERVE(clEnqueueSVMMemFill);
+  SERVE(clEnqueueSVMMap);
+  SERVE(clEnqueueSVMUnmap);
+  SERVE(clEnqueueSVMMigrateMem);
+  SERVE(clSetKernelArgSVMPointer);
+  SERVE(clSetKernelExecInfo);
+
   SERVE(clGetGLContextInfoKHR);
   SERVE(clCreateFromGLBuffer);
   SERVE(clCreateFromGLTexture);
@@ -187,10 +196,6 @@ cl_icd_dispatch makeTable() {
   table.clReleaseDeviceEXT = clReleaseDevice;
   table.clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo;
 
-  refuseAll<noSharedMemory>(table.clSVMAlloc, table.clSVMFree, table.clEnqueueSVMFree,
-                            table.clEnqueueSVMMemcpy, table.clEnqueueSVMMemFill, table.clEnqueueSVMMap,
-                            table.clEnqueueSVMUnmap, table.clEnqueueSVMMigrateMem,
-                            table.clSetKernelArgSVMPointer, table.clSetKernelExecInfo);
   refuseAll<noPipes>(table.clCreatePipe);
   refuseAll<notAPipe>(table.clGetPipeInfo);
   refuseAll<noDeviceQueues>(table.clSetDefaultDeviceCommandQueue);

@@ -1,5 +1,6 @@
 #include "layer/api/extensions.hpp"
 
+#include "layer/api/recent_names.hpp"
 #include "layer/core/profile.hpp"
 #include "layer/vulkan/physical_device.hpp"
 #include "translator/frontend/language.hpp"
@@ -9,7 +10,12 @@
 namespace scoria::api {
 namespace {
 
-constexpr frontend::LanguageItem hostExtensions[] = {
+struct HostExtension {
+  std::string_view name;
+  cl_version version = CL_MAKE_VERSION(1, 0, 0);
+};
+
+constexpr HostExtension hostExtensions[] = {
     {"cl_khr_icd"},
     {"cl_khr_create_command_queue"},
     {"cl_khr_device_uuid"},
@@ -22,6 +28,7 @@ constexpr frontend::LanguageItem hostExtensions[] = {
     {"cl_khr_spirv_linkonce_odr"},
     {"cl_khr_spirv_no_integer_wrap_decoration"},
     {"cl_khr_spirv_queries"},
+    {"cl_ext_buffer_device_address", CL_MAKE_VERSION(1, 0, 2)},
     {"cl_ext_cxx_for_opencl"},
 };
 
@@ -49,7 +56,8 @@ cl_name_version nameVersion(std::string_view name, uint32_t major, uint32_t mino
 
 std::vector<cl_name_version> platformExtensions() {
   std::vector<cl_name_version> list;
-  append(list, hostExtensions);
+  for (const auto& [name, version] : hostExtensions)
+    list.emplace_back(nameVersion(name, 0, 0)).version = version;
   return list;
 }
 
@@ -75,25 +83,31 @@ std::string joinNames(std::span<const cl_name_version> items) {
 }
 
 void* extensionFunction(const char* name) {
+#define FUNCTION(name)                   \
+  {                                      \
+    #name, reinterpret_cast<void*>(name) \
+  }
   const std::pair<std::string_view, void*> functions[] = {
-      {"clIcdGetPlatformIDsKHR", reinterpret_cast<void*>(clIcdGetPlatformIDsKHR)},
+      FUNCTION(clIcdGetPlatformIDsKHR),
       // Some loaders look for this one here too.
-      {"clGetPlatformInfo", reinterpret_cast<void*>(clGetPlatformInfo)},
+      FUNCTION(clGetPlatformInfo),
       {"clCreateCommandQueueWithPropertiesKHR", reinterpret_cast<void*>(clCreateCommandQueueWithProperties)},
       {"clCreateProgramWithILKHR", reinterpret_cast<void*>(clCreateProgramWithIL)},
-      {"clGetKernelSuggestedLocalWorkSizeKHR", reinterpret_cast<void*>(clGetKernelSuggestedLocalWorkSizeKHR)},
-      {"clGetGLContextInfoKHR", reinterpret_cast<void*>(clGetGLContextInfoKHR)},
-      {"clCreateFromGLBuffer", reinterpret_cast<void*>(clCreateFromGLBuffer)},
-      {"clCreateFromGLTexture", reinterpret_cast<void*>(clCreateFromGLTexture)},
-      {"clCreateFromGLTexture2D", reinterpret_cast<void*>(clCreateFromGLTexture2D)},
-      {"clCreateFromGLTexture3D", reinterpret_cast<void*>(clCreateFromGLTexture3D)},
-      {"clCreateFromGLRenderbuffer", reinterpret_cast<void*>(clCreateFromGLRenderbuffer)},
-      {"clGetGLObjectInfo", reinterpret_cast<void*>(clGetGLObjectInfo)},
-      {"clGetGLTextureInfo", reinterpret_cast<void*>(clGetGLTextureInfo)},
-      {"clEnqueueAcquireGLObjects", reinterpret_cast<void*>(clEnqueueAcquireGLObjects)},
-      {"clEnqueueReleaseGLObjects", reinterpret_cast<void*>(clEnqueueReleaseGLObjects)},
-      {"clCreateEventFromGLsyncKHR", reinterpret_cast<void*>(clCreateEventFromGLsyncKHR)},
+      FUNCTION(clGetKernelSuggestedLocalWorkSizeKHR),
+      FUNCTION(clGetGLContextInfoKHR),
+      FUNCTION(clCreateFromGLBuffer),
+      FUNCTION(clCreateFromGLTexture),
+      FUNCTION(clCreateFromGLTexture2D),
+      FUNCTION(clCreateFromGLTexture3D),
+      FUNCTION(clCreateFromGLRenderbuffer),
+      FUNCTION(clGetGLObjectInfo),
+      FUNCTION(clGetGLTextureInfo),
+      FUNCTION(clEnqueueAcquireGLObjects),
+      FUNCTION(clEnqueueReleaseGLObjects),
+      FUNCTION(clCreateEventFromGLsyncKHR),
+      FUNCTION(clSetKernelArgDevicePointerEXT),
   };
+#undef FUNCTION
   for (const auto& [known, function] : functions) {
     if (name && known == name) return function;
   }

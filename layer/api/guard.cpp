@@ -20,6 +20,9 @@ const char* nameOf(core::ObjectKind kind) {
     case core::ObjectKind::Program: return "program";
     case core::ObjectKind::Kernel: return "kernel";
     case core::ObjectKind::Event: return "event";
+    case core::ObjectKind::CommandBuffer: return "command buffer";
+    case core::ObjectKind::RecordedLaunch: return "mutable command";
+    case core::ObjectKind::Semaphore: return "semaphore";
     case core::ObjectKind::Destroyed: break;
   }
   return "object";

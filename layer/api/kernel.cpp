@@ -1,4 +1,4 @@
-#include "layer/core/kernel.hpp"
+#include "layer/api/kernel.hpp"
 
 #include "layer/api/info.hpp"
 #include "layer/api/lists.hpp"
@@ -156,31 +156,30 @@ cl_int clReleaseKernel(cl_kernel handle) {
   return guarded([&] { checked<Kernel>(handle).release(); });
 }
 
+void api::setArgument(Kernel& kernel, cl_uint index, size_t size, const void* value) {
+  const Kernel::Binding& binding = checkedBinding(kernel, index);
+  switch (binding.kind) {
+    case ArgumentKind::Value:
+      require(value != nullptr, CL_INVALID_ARG_VALUE, "the argument is a value, so arg_value cannot be null");
+      if (size != binding.size) {
+        fail(CL_INVALID_ARG_SIZE, "argument " + std::to_string(index) + " of " + kernel.info().name +
+                                      " takes " + std::to_string(binding.size) + " bytes, not " +
+                                      std::to_string(size));
+      }
+      return kernel.setValue(index, value);
+    case ArgumentKind::GlobalBuffer:
+    case ArgumentKind::ConstantBuffer: return kernel.setBuffer(index, checkedBuffer(kernel, size, value));
+    case ArgumentKind::LocalBuffer:
+      require(value == nullptr, CL_INVALID_ARG_VALUE, "the argument is local, so arg_value must be null");
+      return kernel.setLocalSize(index, size);
+    case ArgumentKind::Image: return kernel.setImage(index, checkedImage(kernel, index, size, value));
+    case ArgumentKind::Sampler:
+      return kernel.setSampler(index, checkedObject<core::Sampler>(kernel, size, value));
+  }
+}
+
 cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* value) {
-  return guarded([&] {
-    Kernel& kernel = checked<Kernel>(handle);
-    require(index < kernel.bindings().size(), CL_INVALID_ARG_INDEX, "the kernel has no such argument");
-    const Kernel::Binding& binding = kernel.bindings()[index];
-    switch (binding.kind) {
-      case ArgumentKind::Value:
-        require(value != nullptr, CL_INVALID_ARG_VALUE,
-                "the argument is a value, so arg_value cannot be null");
-        if (size != binding.size) {
-          fail(CL_INVALID_ARG_SIZE, "argument " + std::to_string(index) + " of " + kernel.info().name +
-                                        " takes " + std::to_string(binding.size) + " bytes, not " +
-                                        std::to_string(size));
-        }
-        return kernel.setValue(index, value);
-      case ArgumentKind::GlobalBuffer:
-      case ArgumentKind::ConstantBuffer: return kernel.setBuffer(index, checkedBuffer(kernel, size, value));
-      case ArgumentKind::LocalBuffer:
-        require(value == nullptr, CL_INVALID_ARG_VALUE, "the argument is local, so arg_value must be null");
-        return kernel.setLocalSize(index, size);
-      case ArgumentKind::Image: return kernel.setImage(index, checkedImage(kernel, index, size, value));
-      case ArgumentKind::Sampler:
-        return kernel.setSampler(index, checkedObject<core::Sampler>(kernel, size, value));
-    }
-  });
+  return guarded([&] { setArgument(checked<Kernel>(handle), index, size, value); });
 }
 
 cl_int clGetKernelInfo(cl_kernel handle, cl_kernel_info name, size_t size, void* value, size_t* sizeOut) {

@@ -1,4 +1,4 @@
-#include "layer/core/launch.hpp"
+#include "layer/api/launch.hpp"
 
 #include "layer/api/request.hpp"
 
@@ -7,17 +7,14 @@ using namespace scoria::api;
 using core::Kernel;
 using core::Queue;
 
-namespace {
-
-const Kernel& checkedKernel(cl_kernel handle, const Queue& queue) {
-  const Kernel& kernel = checked<Kernel>(handle);
+Kernel& api::checkedKernel(cl_kernel handle, const Queue& queue) {
+  Kernel& kernel = checked<Kernel>(handle);
   require(&kernel.context() == &queue.context(), CL_INVALID_CONTEXT,
           "the kernel and the queue belong to different contexts");
   return kernel;
 }
 
-/// With no sizes, the range is empty.
-core::Range checkedRange(cl_uint dimensions, const size_t* offsets, const size_t* sizes) {
+core::Range api::checkedRange(cl_uint dimensions, const size_t* offsets, const size_t* sizes) {
   require(dimensions >= 1 && dimensions <= 3, CL_INVALID_WORK_DIMENSION, "work_dim must be 1, 2 or 3");
   core::Range range{.dimensions = dimensions};
   for (cl_uint axis = 0; axis < dimensions; ++axis) {
@@ -28,8 +25,6 @@ core::Range checkedRange(cl_uint dimensions, const size_t* offsets, const size_t
   }
   return range;
 }
-
-}  // namespace
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queueHandle, cl_kernel kernelHandle, cl_uint dimensions,
                               const size_t* offsets, const size_t* sizes, const size_t* groupSize,

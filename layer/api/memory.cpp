@@ -4,7 +4,9 @@
 
 #include "layer/api/guard.hpp"
 #include "layer/api/info.hpp"
-#include "layer/core/buffer.hpp"
+#include "layer/api/properties.hpp"
+#include "layer/api/recent_names.hpp"
+#include "layer/core/svm.hpp"
 
 using namespace scoria;
 using namespace scoria::api;
@@ -24,15 +26,43 @@ void checkFlagBits(cl_mem_flags flags, cl_mem_flags allowed) {
           CL_INVALID_VALUE, "flags has access bits that exclude each other");
 }
 
+/// A buffer that uses an SVM pointer is a view of the allocation.
+core::Ref<Buffer> createWithContent(core::Context& context, Memory::Description description, void* content) {
+  const auto [allocation, offset] = content ? core::findSvm(context, content) : core::SvmPlace{};
+  require(!allocation || description.size <= allocation->size() - offset, CL_INVALID_BUFFER_SIZE,
+          "size reaches past the end of the SVM allocation that host_ptr is in");
+  if (allocation && description.hostPointer)
+    return core::make<Buffer>(*allocation, std::move(description), offset);
+  return core::make<Buffer>(context, std::move(description), content);
+}
+
+std::vector<cl_mem_device_address_ext> deviceAddresses(Memory& memory) {
+  const Memory& whole = memory.parent() ? *memory.parent() : memory;
+  require(Buffer::isValid(memory.handle()) && whole.role() == Memory::Role::Addressed, CL_INVALID_OPERATION,
+          "the memory object is not a buffer that was created with CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT");
+  std::vector<cl_mem_device_address_ext> addresses;
+  for (core::Device* device : memory.context().devices())
+    addresses.push_back(static_cast<Buffer&>(memory).address(*device));
+  return addresses;
+}
+
 core::Ref<Buffer> createBuffer(cl_context contextHandle, const cl_mem_properties* properties,
                                cl_mem_flags flags, size_t size, void* hostPointer) {
   core::Context& context = checked<core::Context>(contextHandle);
-  require(!properties || *properties == 0, CL_INVALID_PROPERTY, "no buffer property is supported");
-  Memory::Description description{.flags = checkedMemoryFlags(flags, hostPointer), .size = size};
+  const PropertyList list(properties, CL_INVALID_PROPERTY, {CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT});
+  const cl_properties addressed = list.value(CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT).value_or(CL_FALSE);
+  require(addressed <= CL_TRUE, CL_INVALID_PROPERTY, "CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT is not a cl_bool");
+  Memory::Description description{.flags = checkedMemoryFlags(flags, hostPointer),
+                                  .size = size,
+                                  .properties = list.copy(),
+                                  .role = addressed ? Memory::Role::Addressed : Memory::Role::Plain};
   require(size != 0, CL_INVALID_BUFFER_SIZE, "size is 0");
   if ((flags & CL_MEM_USE_HOST_PTR) != 0) description.hostPointer = hostPointer;
-  if (properties) description.properties = {0};
-  return core::make<Buffer>(context, std::move(description), hostPointer);
+  core::Ref<Buffer> buffer = createWithContent(context, std::move(description), hostPointer);
+  if (addressed) {
+    for (core::Device* device : context.devices()) context.addresses().add(*device, buffer->root());
+  }
+  return buffer;
 }
 
 }  // namespace
@@ -68,6 +98,22 @@ cl_mem_flags api::checkedViewFlags(cl_mem_flags flags, const Memory& parent) {
 void api::requireInside(const Memory& buffer, size_t offset, size_t size) {
   require(size <= buffer.size() && offset <= buffer.size() - size, CL_INVALID_VALUE,
           "the range is outside the buffer");
+}
+
+std::span<const std::byte> api::checkedPattern(const void* pattern, size_t patternSize, size_t offset,
+                                               size_t size) {
+  constexpr size_t largestPattern = 128;
+  require(pattern != nullptr && std::has_single_bit(patternSize) && patternSize <= largestPattern,
+          CL_INVALID_VALUE, "the pattern must be given, and its size be a power of two up to 128");
+  require((offset | size) % patternSize == 0, CL_INVALID_VALUE,
+          "the start and the size must be multiples of pattern_size");
+  return {static_cast<const std::byte*>(pattern), patternSize};
+}
+
+void api::checkMigrationFlags(cl_mem_migration_flags flags) {
+  constexpr cl_mem_migration_flags known =
+      CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
+  require((flags & ~known) == 0, CL_INVALID_VALUE, "flags has an unknown bit");
 }
 
 vulkan::Layout api::checkedHostLayout(const vulkan::Extent& extent, size_t rowPitch, size_t slicePitch,
@@ -139,8 +185,11 @@ cl_int clGetMemObjectInfo(cl_mem handle, cl_mem_info name, size_t capacity, void
       case CL_MEM_CONTEXT: return reply.value<cl_context>(memory.context().handle());
       case CL_MEM_ASSOCIATED_MEMOBJECT:
         return reply.value<cl_mem>(memory.parent() ? memory.parent()->handle() : nullptr);
-      case CL_MEM_OFFSET: return reply.value<size_t>(memory.origin());
-      case CL_MEM_USES_SVM_POINTER: return reply.value<cl_bool>(CL_FALSE);
+      case CL_MEM_OFFSET:
+        return reply.value<size_t>(
+            Buffer::isValid(handle) && memory.parent() ? memory.origin() - memory.parent()->origin() : 0);
+      case CL_MEM_USES_SVM_POINTER: return reply.value<cl_bool>(memory.root().role() == Memory::Role::Shared);
+      case CL_MEM_DEVICE_ADDRESS_EXT: return reply.array(deviceAddresses(memory));
       case CL_MEM_PROPERTIES: return reply.array(memory.properties());
       default: InfoReply::unknown();
     }

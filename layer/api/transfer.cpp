@@ -1,5 +1,3 @@
-#include <bit>
-
 #include "layer/api/memory.hpp"
 #include "layer/api/request.hpp"
 #include "layer/core/buffer_commands.hpp"
@@ -14,8 +12,6 @@ using vulkan::Layout;
 using vulkan::Region;
 
 namespace {
-
-constexpr size_t largestPattern = 128;
 
 /// The buffer of a command that moves bytes to or from `host`.
 Buffer& checkedTransfer(const Queue& queue, cl_mem handle, const void* host, vulkan::Access access) {
@@ -158,12 +154,9 @@ cl_int clEnqueueFillBuffer(cl_command_queue queueHandle, cl_mem handle, const vo
     Queue& queue = checked<Queue>(queueHandle);
     Buffer& buffer = checkedOperand<Buffer>(queue, handle);
     requireInside(buffer, offset, size);
-    require(pattern != nullptr && std::has_single_bit(patternSize) && patternSize <= largestPattern,
-            CL_INVALID_VALUE, "the pattern must be given, and its size be a power of two up to 128");
-    require((offset | size) % patternSize == 0, CL_INVALID_VALUE,
-            "offset and size must be multiples of pattern_size");
+    const std::span<const std::byte> bytes = checkedPattern(pattern, patternSize, offset, size);
     core::enqueueFill(queue, checkedRequest(queue, CL_COMMAND_FILL_BUFFER, waitCount, waits, event), buffer,
-                      offset, size, {static_cast<const std::byte*>(pattern), patternSize});
+                      offset, size, bytes);
   });
 }
 
@@ -205,9 +198,7 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queueHandle, cl_uint count, c
     std::vector<core::Ref<core::Memory>> objects;
     for (cl_mem handle : std::span(handles, count))
       objects.emplace_back(checkedOperand<core::Memory>(queue, handle));
-    constexpr cl_mem_migration_flags known =
-        CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
-    require((flags & ~known) == 0, CL_INVALID_VALUE, "flags has an unknown bit");
+    checkMigrationFlags(flags);
     core::enqueueMigration(queue,
                            checkedRequest(queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, waitCount, waits, event),
                            std::move(objects), flags);

@@ -30,7 +30,7 @@ Buffer::Buffer(Context& context, Description description, const void* content)
           "size exceeds CL_DEVICE_MAX_MEM_ALLOC_SIZE");
   vulkan::Device& device = (*home)->vulkan();
   Replica& replica = replicas_[home - context.devices().begin()];
-  replica = {device.createBuffer(size()), content != nullptr};
+  replica = {createStorage(**home), content != nullptr};
   if (content) {
     device.transfers().upload(content, *replica.storage, vulkan::Region::linear(0, 0, size()),
                               HostUse::UntilReturn);
@@ -38,7 +38,10 @@ Buffer::Buffer(Context& context, Description description, const void* content)
 }
 
 Buffer::Buffer(Buffer& parent, cl_mem_flags flags, size_t origin, size_t size)
-    : Memory(parent.context(), describeSubBuffer(parent, flags, origin, size), &parent, origin) {}
+    : Buffer(parent, describeSubBuffer(parent, flags, origin, size), origin) {}
+
+Buffer::Buffer(Buffer& parent, Description description, size_t origin)
+    : Memory(parent.context(), std::move(description), &parent, parent.origin() + origin) {}
 
 Buffer::Buffer(Context& context, Description description, Device& device,
                std::shared_ptr<vulkan::Buffer> storage)
@@ -60,12 +63,16 @@ Buffer::~Buffer() {
   }
 }
 
+std::shared_ptr<vulkan::Buffer> Buffer::createStorage(Device& device) const {
+  return device.vulkan().createBuffer(role() == Role::Plain ? size() : AddressSpace::roomFor(size(), device));
+}
+
 Buffer::Replica& Buffer::replicaOn(Device& device) {
   Buffer& whole = root();
   if (whole.replicas_.size() == 1) return whole.replicas_.front();
   Replica& replica = whole.replicas_[context().indexOf(device)];
   const std::lock_guard lock(whole.mutex_);
-  if (!replica.storage) replica.storage = device.vulkan().createBuffer(whole.size());
+  if (!replica.storage) replica.storage = whole.createStorage(device);
   return replica;
 }
 
@@ -121,7 +128,8 @@ void Buffer::discardContent() {
 
 bool Buffer::mapsInPlace() {
   const std::vector<Replica>& replicas = root().replicas_;
-  return !hostPointer() && replicas.size() == 1 && replicas.front().storage->hostBytes();
+  std::byte* const bytes = replicas.size() == 1 ? replicas.front().storage->hostBytes() : nullptr;
+  return bytes && (!hostPointer() || hostPointer() == bytes + origin());
 }
 
 Buffer::Mapping Buffer::addMapping(Device& device, size_t offset, size_t size, cl_map_flags flags) {

@@ -26,6 +26,7 @@ class Buffer final : public Memory {
   /// `content` may be null.
   Buffer(Context& context, Description description, const void* content);
   Buffer(Buffer& parent, cl_mem_flags flags, size_t origin, size_t size);
+  Buffer(Buffer& parent, Description description, size_t origin);
   /// Over storage that was made for `device`.
   Buffer(Context& context, Description description, Device& device, std::shared_ptr<vulkan::Buffer> storage);
   ~Buffer() override;
@@ -33,6 +34,8 @@ class Buffer final : public Memory {
   static bool isValid(cl_mem handle) {
     return Memory::isValid(handle) && static_cast<Memory*>(handle)->type() == CL_MEM_OBJECT_BUFFER;
   }
+
+  Buffer& root() { return static_cast<Buffer&>(Memory::root()); }
 
   /// Where kernels on a device of the context find the first byte. It never changes.
   uint64_t address(Device& device);
@@ -61,9 +64,9 @@ class Buffer final : public Memory {
     bool current = false;
   };
 
-  Buffer& root() { return parent() ? static_cast<Buffer&>(*parent()) : *this; }
   /// Writers that race need not both count.
   void advanceVersion() { root().version_.store(version() + 1, std::memory_order_relaxed); }
+  std::shared_ptr<vulkan::Buffer> createStorage(Device& device) const;
   Replica& replicaOn(Device& device);
   void refresh(Device& device, Replica& replica);
 

@@ -64,7 +64,8 @@ void enqueueCopy(Queue& queue, const Request& request, Buffer& source, Buffer& d
   region.destination.offset += destination.origin();
   require(!source.overlaps(destination) || !region.overlapsItself(), CL_MEM_COPY_OVERLAP,
           "the source and the destination overlap");
-  queue.enqueue(request.moving(region.extent.bytes()),
+  const MemoryUse operands[] = {{&source, reading}, {&destination, writing}};
+  queue.enqueue(request.moving(region.extent.bytes(), operands),
                 [&device = queue.device(), source = Ref(source), destination = Ref(destination), region] {
                   vulkan::Buffer& from = source->storageFor(device, reading);
                   vulkan::Buffer& to = storageToWrite(*destination, device, region.extent.bytes());
@@ -75,11 +76,13 @@ void enqueueCopy(Queue& queue, const Request& request, Buffer& source, Buffer& d
 void enqueueFill(Queue& queue, const Request& request, Buffer& buffer, size_t offset, size_t size,
                  std::span<const std::byte> pattern) {
   if (size == 0) return enqueueNothing(queue, request);
-  queue.enqueue(request.moving(size), [&device = queue.device(), buffer = Ref(buffer), offset, size,
-                                       pattern = std::vector(pattern.begin(), pattern.end())] {
-    vulkan::Buffer& storage = storageToWrite(*buffer, device, size);
-    return Recorded{transfersOf(device).copier().fill(storage, buffer->origin() + offset, size, pattern)};
-  });
+  const MemoryUse operand{&buffer, writing};
+  queue.enqueue(
+      request.moving(size, {&operand, 1}), [&device = queue.device(), buffer = Ref(buffer), offset, size,
+                                            pattern = std::vector(pattern.begin(), pattern.end())] {
+        vulkan::Buffer& storage = storageToWrite(*buffer, device, size);
+        return Recorded{transfersOf(device).copier().fill(storage, buffer->origin() + offset, size, pattern)};
+      });
 }
 
 void* enqueueMap(Queue& queue, const Request& request, Buffer& buffer, size_t offset, size_t size,

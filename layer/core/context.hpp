@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "layer/core/address_space.hpp"
 #include "layer/core/device.hpp"
 #include "layer/core/object.hpp"
 
@@ -54,6 +55,8 @@ class Context final : public ApiObject<cl_context, ObjectKind::Context> {
   Sharing* sharing() const { return sharing_.get(); }
   void setSharing(std::unique_ptr<Sharing> sharing) { sharing_ = std::move(sharing); }
 
+  AddressSpace& addresses() { return addresses_; }
+
   /// How many user events have no status yet.
   std::atomic<int>& unsetUserEvents() { return unsetUserEvents_; }
 
@@ -67,6 +70,7 @@ class Context final : public ApiObject<cl_context, ObjectKind::Context> {
   std::mutex migrationMutex_;
   std::vector<DestructorCallback> destructorCallbacks_;
   std::unique_ptr<Sharing> sharing_;
+  AddressSpace addresses_;
   std::atomic<int> unsetUserEvents_ = 0;
 };
 

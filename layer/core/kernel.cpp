@@ -47,7 +47,9 @@ Kernel::Kernel(const Kernel& other)
       instances_(other.instances_),
       bindings_(other.bindings_),
       values_(other.values_),
-      classes_(other.classes_) {}
+      classes_(other.classes_),
+      reached_(other.reached_),
+      pointerDevice_(other.pointerDevice_) {}
 
 const Kernel::Instance& Kernel::instanceOn(const Device& device) const {
   for (const Instance& instance : instances_) {
@@ -67,7 +69,44 @@ void Kernel::setBuffer(size_t index, Buffer* buffer) {
   if (buffer && (buffer != binding.buffer || binding.lifetime.expired()))
     binding.lifetime = buffer->lifetime();
   binding.buffer = buffer;
+  binding.pointer = 0;
   binding.isSet = true;
+}
+
+void Kernel::point(Binding& binding, uint64_t pointer) {
+  if (!pointerDevice_) pointerDevice_ = &instances_.front().executable->device();
+  binding.buffer = context().addresses().find(*pointerDevice_, pointer);
+  if (binding.buffer) binding.lifetime = binding.buffer->lifetime();
+  binding.pointer = pointer;
+  binding.isSet = true;
+}
+
+void Kernel::setPointer(size_t index, uint64_t pointer) { point(bindings_[index], pointer); }
+
+void Kernel::setReached(PointerList list, std::span<const uint64_t> pointers) {
+  std::vector<Binding>& reached = reached_[static_cast<size_t>(list)];
+  reached.assign(pointers.size(), {ArgumentKind::GlobalBuffer});
+  for (size_t i = 0; i < pointers.size(); ++i) point(reached[i], pointers[i]);
+}
+
+bool Kernel::checkPointers(const Device& device) const {
+  const auto hold = [](const std::vector<Binding>& bindings) {
+    return std::ranges::none_of(bindings, [](const Binding& binding) {
+      return binding.pointer != 0 && binding.buffer && binding.lifetime.expired();
+    });
+  };
+  return pointerDevice_ == &device && hold(bindings_) && std::ranges::all_of(reached_, hold);
+}
+
+Ref<Kernel> Kernel::withPointersOn(const Device& device) const {
+  Ref<Kernel> copy = make<Kernel>(*this);
+  copy->pointerDevice_ = &device;
+  for (std::vector<Binding>* bindings : {&copy->bindings_, &copy->reached_[0], &copy->reached_[1]}) {
+    for (Binding& binding : *bindings) {
+      if (binding.pointer != 0) copy->point(binding, binding.pointer);
+    }
+  }
+  return copy;
 }
 
 void Kernel::setImage(size_t index, Image& image) {

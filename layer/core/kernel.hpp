@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <span>
 #include <vector>
@@ -34,7 +35,12 @@ class Kernel final : public ApiObject<cl_kernel, ObjectKind::Kernel> {
     Image* image = nullptr;
     std::weak_ptr<const void> lifetime;
     Sampler::State sampler;
+    /// Not zero if the argument was given as a pointer. `buffer` is then the one that it points into, if any.
+    uint64_t pointer = 0;
   };
+
+  /// The application names what a kernel reaches through other pointers than its arguments in two lists.
+  enum class PointerList : uint8_t { Shared, Device };
 
   Kernel(Program& program, std::string_view name);
   /// One without arguments, for one device.
@@ -59,19 +65,34 @@ class Kernel final : public ApiObject<cl_kernel, ObjectKind::Kernel> {
   // The argument exists and is of that kind; a value is of its size.
   void setValue(size_t index, const void* value);
   void setBuffer(size_t index, Buffer* buffer);
+  void setPointer(size_t index, uint64_t pointer);
   void setImage(size_t index, Image& image);
   void setSampler(size_t index, const Sampler& sampler);
   void setLocalSize(size_t index, size_t size);
+
+  void setReached(PointerList list, std::span<const uint64_t> pointers);
+  /// Each Binding has a `pointer`.
+  std::span<const std::vector<Binding>> reached() const { return reached_; }
+
+  /// Whether the buffer that each pointer was found in is still the one that it means on a device.
+  bool pointersHoldOn(const Device& device) const { return !pointerDevice_ || checkPointers(device); }
+  /// A copy for which they do.
+  Ref<Kernel> withPointersOn(const Device& device) const;
 
   /// Of its own variables and its arguments as they are set.
   uint64_t localMemorySize(const Instance& instance) const;
 
  private:
+  void point(Binding& binding, uint64_t pointer);
+  bool checkPointers(const Device& device) const;
+
   const Program::Attachment attachment_;
   std::vector<Instance> instances_;
   std::vector<Binding> bindings_;
   std::vector<std::byte> values_;
   std::vector<translator::ArgumentClass> classes_;
+  std::array<std::vector<Binding>, 2> reached_;
+  const Device* pointerDevice_ = nullptr;  ///< Where pointers were looked up; null until there is one.
 };
 
 }  // namespace scoria::core

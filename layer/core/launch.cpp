@@ -9,6 +9,7 @@
 #include "layer/base/log.hpp"
 #include "layer/core/fault_buffer.hpp"
 #include "layer/core/image_arguments.hpp"
+#include "layer/core/pointer_arguments.hpp"
 #include "layer/core/printf_buffer.hpp"
 #include "layer/core/regroup.hpp"
 #include "layer/vulkan/buffer.hpp"
@@ -54,6 +55,7 @@ const KernelShader& likeliestShader(const Kernel::Instance& instance, Classes cl
 /// Whether an argument that the kernel may write shares memory with another.
 bool buffersOverlap(const Kernel& kernel, const translator::Reflection& reflection) {
   const std::span<const Kernel::Binding> bindings = kernel.bindings();
+  if (std::ranges::any_of(bindings, isStray)) return true;
   for (size_t index = 0; index < bindings.size(); ++index) {
     const Buffer* written = bindings[index].buffer;
     if (!written || !(reflection.argumentAccess[index].writes || reflection.untrackedAccess.writes)) continue;
@@ -211,7 +213,7 @@ class LaunchBuilder {
     Launch launch{.dispatches = dispatches_,
                   .memory = memory_,
                   .buffers = buffers_,
-                  .untracked = reflection_.untrackedAccess};
+                  .untracked = untrackedAccess(kernel_, reflection_)};
     if (printf_) launch.onComplete = *printf_;
     if (faults_) {
       launch.onComplete = [print = std::move(launch.onComplete), report = *faults_] {
@@ -236,6 +238,12 @@ class LaunchBuilder {
         memory_.push_back({bindings[index].buffer, access});
       if (bindings[index].image && (traced.reads || traced.writes))
         memory_.push_back({bindings[index].image, traced});
+    }
+    if (!untracked.reads && !untracked.writes) return;
+    for (const std::vector<Kernel::Binding>& list : kernel_.reached()) {
+      for (const Kernel::Binding& reached : list) {
+        if (reached.buffer) memory_.push_back({reached.buffer, untracked});
+      }
     }
   }
 
@@ -283,8 +291,9 @@ class LaunchBuilder {
     const size_t index = parameter.index;
     switch (parameter.kind) {
       case ParameterKind::Argument: {
-        Buffer* buffer = kernel_.bindings()[index].buffer;
-        return buffer ? buffer->address(executable_.device()) : 0;
+        const Kernel::Binding& binding = kernel_.bindings()[index];
+        return binding.buffer && binding.pointer == 0 ? binding.buffer->address(executable_.device())
+                                                      : binding.pointer;
       }
       case ParameterKind::WorkDimensions: return range_.dimensions;
       case ParameterKind::GlobalOffset: return range_.offset[index];
@@ -346,6 +355,8 @@ void suggestGroupSize(Range& range, const Kernel::Instance& instance) {
 }
 
 void launchKernel(Queue& queue, Request request, const Kernel& kernel, Range range, const size_t* groupSize) {
+  if (!kernel.pointersHoldOn(queue.device())) [[unlikely]]
+    return launchKernel(queue, request, *kernel.withPointersOn(queue.device()), range, groupSize);
   const Kernel::Instance& instance = kernel.instanceOn(queue.device());
   initializeVariables(kernel, instance);
   checkArguments(kernel, instance);
@@ -361,6 +372,7 @@ void launchKernel(Queue& queue, Request request, const Kernel& kernel, Range ran
   const uint8_t groupsInTurn = simple ? settleTurns(range, behaviour, queue.device()) : 1;
   const translator::ShaderKey key{.generalRange = !simple,
                                   .overlappingBuffers = buffersOverlap(kernel, behaviour),
+                                  .unalignedBuffers = std::ranges::any_of(kernel.bindings(), isUnaligned),
                                   .clipRange = range.clipped,
                                   .groupsInTurn = groupsInTurn,
                                   .arguments = kernel.classes()};

@@ -20,12 +20,20 @@ class Loan {
 /// What every kind of cl_mem has.
 class Memory : public ApiObject<cl_mem, ObjectKind::Memory> {
  public:
+  enum class Role : uint8_t {
+    Plain,
+    Addressed,  ///< The application may ask for its device addresses.
+    Shared,     ///< An SVM allocation.
+    Backing,    ///< It holds the content of an image.
+  };
+
   struct Description {
     cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
     cl_mem_flags flags = 0;
     size_t size = 0;
     void* hostPointer = nullptr;                ///< Only with CL_MEM_USE_HOST_PTR.
     std::vector<cl_mem_properties> properties;  ///< As given, with the terminator.
+    Role role = Role::Plain;
   };
   struct DestructorCallback {
     void(CL_CALLBACK* function)(cl_mem, void*);
@@ -41,8 +49,15 @@ class Memory : public ApiObject<cl_mem, ObjectKind::Memory> {
   void* hostPointer() const { return description_.hostPointer; }
   std::span<const cl_mem_properties> properties() const { return description_.properties; }
 
-  /// The object that this one is a view of, if any, and where in it the view starts.
-  Memory* parent() const { return parent_.get(); }
+  Role role() const { return description_.role; }
+  /// Whether the application has no handle of it, but at most of its views.
+  bool isInternal() const { return role() == Role::Shared || role() == Role::Backing; }
+
+  /// The application's object that this one is a view of, if any.
+  Memory* parent() const { return parent_ && !parent_->isInternal() ? parent_.get() : nullptr; }
+  /// The object that has the content, and where in it a buffer starts.
+  Memory& root() { return parent_ ? parent_->root() : *this; }
+  const Memory& root() const { return parent_ ? parent_->root() : *this; }
   size_t origin() const { return origin_; }
 
   /// Whether the two share any byte.
@@ -82,8 +97,6 @@ class Memory : public ApiObject<cl_mem, ObjectKind::Memory> {
   }
 
  private:
-  const Memory& root() const { return parent_ ? *parent_ : *this; }
-
   const Ref<Context> context_;
   const Ref<Memory> parent_;
   const size_t origin_;

@@ -21,6 +21,9 @@ enum class ObjectKind : cl_int {
   Program = CL_INVALID_PROGRAM,
   Kernel = CL_INVALID_KERNEL,
   Event = CL_INVALID_EVENT,
+  CommandBuffer = CL_INVALID_COMMAND_BUFFER_KHR,
+  RecordedLaunch = CL_INVALID_MUTABLE_COMMAND_KHR,
+  Semaphore = CL_INVALID_SEMAPHORE_KHR,
 };
 
 /// The table through which the ICD loader calls the driver; set before any object is made.
@@ -43,6 +46,9 @@ struct _cl_sampler : scoria::core::IcdHeader {};
 struct _cl_program : scoria::core::IcdHeader {};
 struct _cl_kernel : scoria::core::IcdHeader {};
 struct _cl_event : scoria::core::IcdHeader {};
+struct _cl_command_buffer_khr : scoria::core::IcdHeader {};
+struct _cl_mutable_command_khr : scoria::core::IcdHeader {};
+struct _cl_semaphore_khr : scoria::core::IcdHeader {};
 
 namespace scoria::core {
 

@@ -68,6 +68,13 @@ Queue::Queue(Context& context, Device& device, cl_command_queue_properties prope
       propertyList_(std::move(propertyList)),
       traceTrack_(vulkan::addTraceTrack("queue", device.physical().properties.deviceName)) {}
 
+Queue::Queue(Context& context, Device& device, Sink sink)
+    : context_(context),
+      device_(device),
+      stream_(device.vulkan().stream()),
+      traceTrack_(0),
+      sink_(std::move(sink)) {}
+
 void Queue::changeProperties(cl_command_queue_properties properties, bool enable) {
   if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) finish();
   if (enable) {
@@ -253,17 +260,21 @@ void Queue::launch(const Request& request, const Launch& launch) {
   const auto keep = [&] {
     return [this, kept = std::make_shared<KeptLaunch>(launch)] { return record(kept->launch()); };
   };
+  if (sink_) [[unlikely]]
+    return sink_(request, launch, keep());
   if (traceTrack_ != 0) [[unlikely]]
     return enqueue(request, keep());
   submit(request, {}, [&] { return record(launch); }, keep);
 }
 
 void Queue::enqueue(const Request& request, Command command) {
+  if (sink_) return sink_(request, {.memory = request.operands}, std::move(command));
   if (traceTrack_ != 0) command = traced(stream_, traceTrack_, request, std::move(command));
   submit(request, {}, command, [&] { return std::move(command); });
 }
 
 void Queue::enqueueLengthy(const Request& request, Command command) {
+  if (sink_) return enqueue(request, std::move(command));
   if (traceTrack_ != 0) command = traced(stream_, traceTrack_, request, std::move(command));
   submit(request, {.lengthy = !request.blocking}, command, [&] { return std::move(command); });
 }

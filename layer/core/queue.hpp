@@ -17,6 +17,11 @@ class Buffer;
 
 namespace scoria::core {
 
+struct MemoryUse {
+  Memory* memory = nullptr;
+  vulkan::Access access;
+};
+
 /// What every clEnqueue* call says about its command.
 struct Request {
   cl_command_type type = 0;
@@ -25,13 +30,12 @@ struct Request {
   bool blocking = false;
   std::string_view kernel;  ///< For the trace, as is `bytes`.
   uint64_t bytes = 0;
+  /// All that a transfer touches, if the device does it alone and in the same way every time.
+  std::span<const MemoryUse> operands;
 
-  Request moving(uint64_t size) const { return {type, waits, event, blocking, kernel, size}; }
-};
-
-struct MemoryUse {
-  Memory* memory = nullptr;
-  vulkan::Access access;
+  Request moving(uint64_t size, std::span<const MemoryUse> touched = {}) const {
+    return {type, waits, event, blocking, kernel, size, touched};
+  }
 };
 
 struct BufferUse {
@@ -80,6 +84,11 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
   /// Records a command. It owns what it needs, and may wait for the device but for nothing else.
   using Command = std::function<Recorded()>;
 
+  /// Takes the commands of a queue that runs none. Of a transfer, the Launch has only the request's operands.
+  using Sink = std::function<void(const Request&, const Launch&, Command)>;
+  /// A queue that only checks and prepares commands. Whoever runs them must do so one at a time.
+  Queue(Context& context, Device& device, Sink sink);
+
   void enqueue(const Request& request, Command command);
   /// The same, for a command that keeps a thread busy for long: the caller's only if the call is blocking.
   void enqueueLengthy(const Request& request, Command command);
@@ -119,6 +128,7 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
   std::atomic<cl_int> unseenFailure_ = CL_SUCCESS;
   std::atomic<vulkan::Ticket> last_ = 0;  ///< When every recorded command has completed.
   std::atomic<size_t> deferredCount_ = 0;
+  const Sink sink_;
   const Worker worker_;
 
   std::mutex mutex_;                      ///< Held while a command is recorded; guards the rest.

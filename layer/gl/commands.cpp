@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <optional>
 
 #include "layer/base/log.hpp"
+#include "layer/core/internal_events.hpp"
 #include "layer/gl/shared_object.hpp"
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/recorder.hpp"
@@ -168,21 +168,6 @@ class Exchange {
   Ticket ticket_ = 0;
 };
 
-/// Holds the caller, and so its context, until a release has been carried out. The release may be waiting for
-/// a user event that this very thread is to set, so while any is unset the wait has a limit.
-void awaitRelease(const core::Event& release) {
-  using namespace std::chrono_literals;
-  const auto limit = std::chrono::steady_clock::now() + 250ms;
-  while (!release.settled()) {
-    if (release.context().unsetUserEvents() > 0 && std::chrono::steady_clock::now() > limit) {
-      return log(LogLevel::Warning,
-                 "GL sharing: a release waits for a user event, so OpenGL must not use its objects before it "
-                 "completes");
-    }
-    std::this_thread::sleep_for(50us);
-  }
-}
-
 class FenceEvent final : public core::Event {
  public:
   explicit FenceEvent(core::Context& context) : Event(context, CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR) {}
@@ -200,17 +185,18 @@ void enqueueAcquire(core::Queue& queue, const core::Request& request, SharedMemo
 
 void enqueueRelease(core::Queue& queue, const core::Request& request, SharedMemory objects) {
   if (objects.empty()) return queue.synchronize(request);
-  cl_event handle = nullptr;
-  core::Request tracked = request;
-  tracked.event = &handle;
-  queue.enqueue(tracked, [&queue, objects = std::move(objects)] {
-    Exchange(queue, objects).release();
-    return core::Queue::Recorded{};
+  const core::Ref<core::Event> event = core::enqueueTracked(request, [&](const core::Request& tracked) {
+    queue.enqueue(tracked, [&queue, objects = std::move(objects)] {
+      Exchange(queue, objects).release();
+      return core::Queue::Recorded{};
+    });
   });
-  const core::Ref<core::Event> event = core::eventOf(handle);
-  event->release();
-  if (request.event) *request.event = event.share();
-  if (shareGroupOf(queue.context()).callerHasContext()) awaitRelease(*event);
+  // Holding the caller holds its context.
+  if (shareGroupOf(queue.context()).callerHasContext() && !core::awaitRecording(*event)) {
+    log(LogLevel::Warning,
+        "GL sharing: a release waits for a user event, so OpenGL must not use its objects before it "
+        "completes");
+  }
 }
 
 core::Ref<core::Event> createFenceEvent(core::Context& context, GLsync fence) {

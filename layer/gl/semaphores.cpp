@@ -15,7 +15,8 @@ Semaphores::Semaphore* Semaphores::findFree() {
 }
 
 bool Semaphores::work() {
-  if (!gl_.has("GL_EXT_semaphore_fd") || !vulkan::exportsSemaphores(device_.physical())) return false;
+  if (!gl_.has("GL_EXT_semaphore_fd") || !vulkan::ExternalSemaphore::canExport(device_.physical()))
+    return false;
   try {
     add();
     return true;
@@ -25,7 +26,7 @@ bool Semaphores::work() {
 }
 
 Semaphores::Semaphore& Semaphores::add() {
-  Semaphore semaphore{vulkan::ExportableSemaphore::create(device_),
+  Semaphore semaphore{vulkan::ExternalSemaphore::create(device_),
                       {gl_, gl_.GenSemaphoresEXT, gl_.DeleteSemaphoresEXT}};
   gl_.ImportSemaphoreFdEXT(semaphore.gl, GL_HANDLE_TYPE_OPAQUE_FD_EXT, semaphore.vulkan->exportFile());
   gl_.check("import a semaphore");

@@ -3,7 +3,8 @@
 #include <list>
 
 #include "layer/gl/functions.hpp"
-#include "layer/vulkan/external.hpp"
+#include "layer/vulkan/external_semaphore.hpp"
+#include "layer/vulkan/hazards.hpp"
 
 namespace scoria::gl {
 
@@ -12,7 +13,7 @@ namespace scoria::gl {
 class Semaphores {
  public:
   struct Semaphore {
-    std::shared_ptr<vulkan::ExportableSemaphore> vulkan;
+    std::shared_ptr<vulkan::ExternalSemaphore> vulkan;
     Name gl;
     vulkan::Ticket freeAt = 0;  ///< The last batch that uses it.
   };

@@ -116,7 +116,7 @@ void ShareGroup::cleanUp(const std::function<void()>& job) {
   });
 }
 
-Name ShareGroup::import(const vulkan::ExportableMemory& memory) const {
+Name ShareGroup::import(const vulkan::ExternalMemory& memory) const {
   Name object(gl_, gl_.CreateMemoryObjectsEXT, gl_.DeleteMemoryObjectsEXT);
   const GLint dedicated = GL_TRUE;
   gl_.MemoryObjectParameterivEXT(object, GL_DEDICATED_MEMORY_OBJECT_EXT, &dedicated);

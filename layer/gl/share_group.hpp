@@ -8,6 +8,7 @@
 #include "layer/gl/context_thread.hpp"
 #include "layer/gl/copier.hpp"
 #include "layer/gl/semaphores.hpp"
+#include "layer/vulkan/external.hpp"
 
 namespace scoria::gl {
 
@@ -51,7 +52,7 @@ class ShareGroup final : public core::Sharing {
   // These are for jobs.
   Copier& copier() { return *copier_; }
   /// A memory object for an allocation. Leaves a failure for the caller to check.
-  Name import(const vulkan::ExportableMemory& memory) const;
+  Name import(const vulkan::ExternalMemory& memory) const;
 
   /// Null where OpenGL imports none.
   Semaphores* semaphores() { return semaphores_ ? &*semaphores_ : nullptr; }

@@ -48,7 +48,7 @@ class BufferTwin final : public Twin {
         [&] {
           // Mesa refuses an import that leaves less than this after the buffer's end.
           constexpr int64_t padding = 256;
-          const auto exportable = vulkan::ExportableBuffer::create(device, bytes_ + padding);
+          const auto exportable = vulkan::ExternalBuffer::create(device, bytes_ + padding);
           storage = exportable.buffer;
           define("import the buffer's memory", [&](const Functions& gl) {
             memory_ = group_.import(*exportable.memory);

@@ -34,7 +34,7 @@ void recordBarrier(const VolkDeviceTable& vk, VkCommandBuffer commands, const Sc
 
 }  // namespace
 
-Batch::Batch(Device& device) : device_(device) {
+Batch::Batch(Device& device, VkCommandBufferLevel level) : device_(device), level_(level) {
   const VkCommandPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                      .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
                                      .queueFamilyIndex = device.physical().queueFamily};
@@ -56,11 +56,17 @@ void Batch::begin() {
   } else {
     const VkCommandBufferAllocateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                            .commandPool = pool_,
+                                           .level = level_,
                                            .commandBufferCount = 1};
     check(vk.vkAllocateCommandBuffers(device_.handle(), &info, &commands_), "vkAllocateCommandBuffers");
   }
-  const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  const VkCommandBufferInheritanceInfo nothing{VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO};
+  VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  if (level_ == VK_COMMAND_BUFFER_LEVEL_SECONDARY) {
+    info.flags = VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
+    info.pInheritanceInfo = &nothing;
+  }
   check(vk.vkBeginCommandBuffer(commands_, &info), "vkBeginCommandBuffer");
 }
 

@@ -23,7 +23,8 @@ class Batch {
     std::vector<std::shared_ptr<Buffer>> buffers;
   };
 
-  explicit Batch(Device& device);
+  /// A secondary batch is never submitted: it is ended, and other batches run it any number of times.
+  explicit Batch(Device& device, VkCommandBufferLevel level = VK_COMMAND_BUFFER_LEVEL_PRIMARY);
   ~Batch();
   Batch(const Batch&) = delete;
   Batch& operator=(const Batch&) = delete;
@@ -57,6 +58,7 @@ class Batch {
   void resolveTimestamps(TimestampConverter& converter);
 
   Device& device_;
+  const VkCommandBufferLevel level_;
   VkCommandPool pool_ = VK_NULL_HANDLE;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
   VkQueryPool queries_ = VK_NULL_HANDLE;

@@ -48,7 +48,7 @@ class Buffer final : public Resource, public std::enable_shared_from_this<Buffer
 
  private:
   friend class BufferPool;
-  friend struct ExportableBuffer;
+  friend struct ExternalBuffer;
   static constexpr VkBufferUsageFlags usage =
       VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
       VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |

@@ -17,6 +17,8 @@ class DescriptorSets {
   DescriptorSets& operator=(const DescriptorSets&) = delete;
 
   void reset();
+  /// For when the command buffer has lost its state.
+  void forgetBinding() { boundLayout_ = VK_NULL_HANDLE; }
   /// Binds a dispatch's descriptors, unless they are bound already.
   void bind(VkCommandBuffer commands, const Dispatch& dispatch);
 

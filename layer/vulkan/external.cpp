@@ -4,6 +4,7 @@
 
 #include "layer/vulkan/allocator.hpp"
 #include "layer/vulkan/buffer_pool.hpp"
+#include "layer/vulkan/file_import.hpp"
 #include "layer/vulkan/image.hpp"
 #include "layer/vulkan/lifetime.hpp"
 #include "layer/vulkan/recorder.hpp"
@@ -12,7 +13,13 @@
 namespace scoria::vulkan {
 namespace {
 
-constexpr auto exportedSemaphoreType = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT;
+constexpr VkMemoryAllocateFlagsInfo addressed{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                              .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+
+struct Requirements {
+  VkMemoryDedicatedRequirements dedicated{VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS};
+  VkMemoryRequirements2 all{VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2, &dedicated};
+};
 
 /// Completes an image's or a buffer's barrier, and records it.
 template <class Barrier>
@@ -42,41 +49,46 @@ bool exportsMemory(const PhysicalDevice& device) {
   return device.hasExtension(VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
 }
 
-bool exportsSemaphores(const PhysicalDevice& device) {
-  if (!device.hasExtension(VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME)) return false;
-  const VkPhysicalDeviceExternalSemaphoreInfo info{
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO,
-      .handleType = exportedSemaphoreType};
-  VkExternalSemaphoreProperties properties{VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES};
-  vkGetPhysicalDeviceExternalSemaphoreProperties(device.handle, &info, &properties);
-  return (properties.externalSemaphoreFeatures & VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT) != 0;
-}
-
-ExportableMemory::ExportableMemory(Device& device, VkImage image) : ExportableMemory(device) {
-  VkMemoryRequirements requirements;
-  device.calls().vkGetImageMemoryRequirements(device.handle(), image, &requirements);
-  allocate(requirements, image, VK_NULL_HANDLE);
+ExternalMemory::ExternalMemory(Device& device, VkImage image, const MemoryFile* imported)
+    : ExternalMemory(device) {
+  const VkImageMemoryRequirementsInfo2 subject{VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2, nullptr,
+                                               image};
+  Requirements needs;
+  device.calls().vkGetImageMemoryRequirements2(device.handle(), &subject, &needs.all);
+  const VkMemoryDedicatedAllocateInfo dedicated{.sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
+                                                .image = image};
+  if (imported) {
+    const bool isDedicated =
+        needs.dedicated.prefersDedicatedAllocation || needs.dedicated.requiresDedicatedAllocation;
+    import(needs.all.memoryRequirements, isDedicated ? &dedicated : nullptr, *imported);
+  } else {
+    allocate(needs.all.memoryRequirements, &dedicated);
+  }
   check(device.calls().vkBindImageMemory(device.handle(), image, handle_, 0), "vkBindImageMemory");
 }
 
-ExportableMemory::ExportableMemory(Device& device, VkBuffer buffer) : ExportableMemory(device) {
-  VkMemoryRequirements requirements;
-  device.calls().vkGetBufferMemoryRequirements(device.handle(), buffer, &requirements);
-  allocate(requirements, VK_NULL_HANDLE, buffer);
+ExternalMemory::ExternalMemory(Device& device, VkBuffer buffer, const MemoryFile* imported)
+    : ExternalMemory(device) {
+  const VkBufferMemoryRequirementsInfo2 subject{VK_STRUCTURE_TYPE_BUFFER_MEMORY_REQUIREMENTS_INFO_2, nullptr,
+                                                buffer};
+  Requirements needs;
+  device.calls().vkGetBufferMemoryRequirements2(device.handle(), &subject, &needs.all);
+  const VkMemoryDedicatedAllocateInfo dedicated{
+      .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, .pNext = &addressed, .buffer = buffer};
+  if (imported) {
+    import(needs.all.memoryRequirements,
+           needs.dedicated.requiresDedicatedAllocation ? &dedicated : dedicated.pNext, *imported);
+  } else {
+    allocate(needs.all.memoryRequirements, &dedicated);
+  }
   check(device.calls().vkBindBufferMemory(device.handle(), buffer, handle_, 0), "vkBindBufferMemory");
 }
 
-ExportableMemory::~ExportableMemory() { device_.calls().vkFreeMemory(device_.handle(), handle_, nullptr); }
+ExternalMemory::~ExternalMemory() { device_.calls().vkFreeMemory(device_.handle(), handle_, nullptr); }
 
-void ExportableMemory::allocate(const VkMemoryRequirements& requirements, VkImage image, VkBuffer buffer) {
-  const VkMemoryAllocateFlagsInfo addressed{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
-                                            .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-  const VkMemoryDedicatedAllocateInfo dedicated{.sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
-                                                .pNext = buffer ? &addressed : nullptr,
-                                                .image = image,
-                                                .buffer = buffer};
+void ExternalMemory::allocate(const VkMemoryRequirements& requirements, const void* chain) {
   const VkExportMemoryAllocateInfo exported{.sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
-                                            .pNext = &dedicated,
+                                            .pNext = chain,
                                             .handleTypes = exportedMemoryType};
   VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                             .pNext = &exported,
@@ -92,7 +104,37 @@ void ExportableMemory::allocate(const VkMemoryRequirements& requirements, VkImag
   size_ = requirements.size;
 }
 
-int ExportableMemory::exportFile() const {
+void ExternalMemory::import(const VkMemoryRequirements& requirements, const void* chain,
+                            const MemoryFile& imported) {
+  const VolkDeviceTable& vk = device_.calls();
+  uint32_t types = requirements.memoryTypeBits;
+  if (imported.type != exportedMemoryType) {
+    VkMemoryFdPropertiesKHR properties{VK_STRUCTURE_TYPE_MEMORY_FD_PROPERTIES_KHR};
+    vk.vkGetMemoryFdPropertiesKHR(device_.handle(), imported.type, imported.file, &properties);
+    types &= properties.memoryTypeBits;
+  }
+  VkImportMemoryFdInfoKHR source{VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR, chain, imported.type};
+  VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &source, requirements.size};
+  // OpenCL is not told the exporter's memory type, so each is tried, the device's own first.
+  const VmaAllocationCreateInfo wanted{.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+  for (; types != 0 && vmaFindMemoryTypeIndex(device_.bufferPool().allocator(), types, &wanted,
+                                              &info.memoryTypeIndex) == VK_SUCCESS;
+       types &= ~(1U << info.memoryTypeIndex)) {
+    const auto attempt = [&](int copy) {
+      source.fd = copy;
+      return vk.vkAllocateMemory(device_.handle(), &info, nullptr, &handle_);
+    };
+    if (importCopyOf(imported.file, attempt)) {
+      size_ = requirements.size;
+      return;
+    }
+    handle_ = VK_NULL_HANDLE;
+  }
+  fail(CL_INVALID_VALUE,
+       "the device cannot import the memory: it is too small, or of another device or driver");
+}
+
+int ExternalMemory::exportFile() const {
   const VkMemoryGetFdInfoKHR info{
       .sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, .memory = handle_, .handleType = exportedMemoryType};
   int file = -1;
@@ -100,54 +142,47 @@ int ExportableMemory::exportFile() const {
   return file;
 }
 
-ExportableBuffer ExportableBuffer::create(Device& device, uint64_t size) {
+ExternalBuffer ExternalBuffer::create(Device& device, uint64_t size, const MemoryFile* imported) {
   struct Parts {
-    std::unique_ptr<ExportableMemory> memory;
+    std::unique_ptr<ExternalMemory> memory;
     std::unique_ptr<Buffer> buffer;
   };
-  const uint64_t capacity = (size + Buffer::alignment - 1) / Buffer::alignment * Buffer::alignment;
+  // Imported memory may end with the last word.
+  const uint64_t step = imported ? sizeof(uint32_t) : Buffer::alignment;
+  const uint64_t capacity = (size + step - 1) / step * step;
   auto parts = std::make_unique<Parts>();
   parts->buffer.reset(new Buffer(device.bufferPool().allocator(), capacity, Placement::Device));
   Buffer& buffer = *parts->buffer;
 
   const VkExternalMemoryBufferCreateInfo external{
-      .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, .handleTypes = exportedMemoryType};
+      .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
+      .handleTypes = VkExternalMemoryHandleTypeFlags{imported ? imported->type : exportedMemoryType}};
   const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                 .pNext = &external,
                                 .size = capacity,
                                 .usage = Buffer::usage};
   check(device.calls().vkCreateBuffer(device.handle(), &info, nullptr, &buffer.handle_), "vkCreateBuffer");
-  parts->memory = std::make_unique<ExportableMemory>(device, buffer.handle_);
+  parts->memory = std::make_unique<ExternalMemory>(device, buffer.handle_, imported);
   buffer.findAddress(device);
 
-  const ExportableMemory* memory = parts->memory.get();
+  const ExternalMemory* memory = parts->memory.get();
   return {
       {&buffer, [owner = shareWithCommands(device, std::move(parts))](Buffer*) mutable { owner.reset(); }},
       memory};
 }
 
-std::shared_ptr<ExportableSemaphore> ExportableSemaphore::create(Device& device) {
-  return shareWithCommands(device, std::unique_ptr<ExportableSemaphore>(new ExportableSemaphore(device)));
-}
-
-ExportableSemaphore::ExportableSemaphore(Device& device) : device_(device) {
-  const VkExportSemaphoreCreateInfo exported{.sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
-                                             .handleTypes = exportedSemaphoreType};
-  const VkSemaphoreCreateInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &exported};
-  check(device.calls().vkCreateSemaphore(device.handle(), &info, nullptr, &handle_), "vkCreateSemaphore");
-}
-
-ExportableSemaphore::~ExportableSemaphore() {
-  device_.calls().vkDestroySemaphore(device_.handle(), handle_, nullptr);
-}
-
-int ExportableSemaphore::exportFile() const {
-  const VkSemaphoreGetFdInfoKHR info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
-                                     .semaphore = handle_,
-                                     .handleType = exportedSemaphoreType};
-  int file = -1;
-  check(device_.calls().vkGetSemaphoreFdKHR(device_.handle(), &info, &file), "vkGetSemaphoreFdKHR");
-  return file;
+bool ExternalBuffer::canImport(const PhysicalDevice& device, VkExternalMemoryHandleTypeFlagBits type) {
+  if (!exportsMemory(device) ||
+      (type != exportedMemoryType && !device.hasExtension(VK_EXT_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME)))
+    return false;
+  const VkPhysicalDeviceExternalBufferInfo info{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO,
+      .usage = Buffer::usage,
+      .handleType = type};
+  VkExternalBufferProperties answer{VK_STRUCTURE_TYPE_EXTERNAL_BUFFER_PROPERTIES};
+  vkGetPhysicalDeviceExternalBufferProperties(device.handle, &info, &answer);
+  return (answer.externalMemoryProperties.externalMemoryFeatures &
+          VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT) != 0;
 }
 
 void handOver(Recorder& recorder, Image& image, Handover direction) {

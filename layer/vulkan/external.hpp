@@ -1,6 +1,6 @@
 #pragma once
 
-// Memory and semaphores that another API imports through opaque file descriptors.
+// Memory that is shared with another API through file descriptors.
 
 #include <volk.h>
 
@@ -18,24 +18,31 @@ struct PhysicalDevice;
 inline constexpr auto exportedMemoryType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
 
 bool exportsMemory(const PhysicalDevice& device);
-bool exportsSemaphores(const PhysicalDevice& device);
 
-/// A dedicated allocation, bound to the image or buffer that it is made for.
-class ExportableMemory {
+/// Memory that another API has exported. The file stays its owner's.
+struct MemoryFile {
+  VkExternalMemoryHandleTypeFlagBits type;
+  int file;
+};
+
+/// An allocation that is bound to the image or buffer that it is made for: the one that `imported` names, or
+/// else a dedicated one that can be exported.
+class ExternalMemory {
  public:
-  ExportableMemory(Device& device, VkImage image);
-  ExportableMemory(Device& device, VkBuffer buffer);
-  ~ExportableMemory();
-  ExportableMemory(const ExportableMemory&) = delete;
-  ExportableMemory& operator=(const ExportableMemory&) = delete;
+  ExternalMemory(Device& device, VkImage image, const MemoryFile* imported);
+  ExternalMemory(Device& device, VkBuffer buffer, const MemoryFile* imported);
+  ~ExternalMemory();
+  ExternalMemory(const ExternalMemory&) = delete;
+  ExternalMemory& operator=(const ExternalMemory&) = delete;
 
   uint64_t size() const { return size_; }
   /// A new file descriptor, which the caller owns.
   int exportFile() const;
 
  private:
-  explicit ExportableMemory(Device& device) : device_(device) {}
-  void allocate(const VkMemoryRequirements& requirements, VkImage image, VkBuffer buffer);
+  explicit ExternalMemory(Device& device) : device_(device) {}
+  void allocate(const VkMemoryRequirements& requirements, const void* chain);
+  void import(const VkMemoryRequirements& requirements, const void* chain, const MemoryFile& imported);
 
   Device& device_;
   uint64_t size_ = 0;
@@ -43,33 +50,15 @@ class ExportableMemory {
 };
 
 /// A Device buffer that the host cannot see. It may be dropped while commands still use it.
-struct ExportableBuffer {
+struct ExternalBuffer {
   std::shared_ptr<Buffer> buffer;
-  const ExportableMemory* memory = nullptr;  ///< Lasts as long as `buffer`.
+  const ExternalMemory* memory = nullptr;  ///< Lasts as long as `buffer`.
 
-  static ExportableBuffer create(Device& device, uint64_t size);
+  static ExternalBuffer create(Device& device, uint64_t size, const MemoryFile* imported = nullptr);
+  static bool canImport(const PhysicalDevice& device, VkExternalMemoryHandleTypeFlagBits type);
 };
 
-/// A binary semaphore for `Recorder::waitFor` and `Recorder::signal`. It may be dropped while in use.
-class ExportableSemaphore {
- public:
-  static std::shared_ptr<ExportableSemaphore> create(Device& device);
-  ~ExportableSemaphore();
-  ExportableSemaphore(const ExportableSemaphore&) = delete;
-  ExportableSemaphore& operator=(const ExportableSemaphore&) = delete;
-
-  VkSemaphore handle() const { return handle_; }
-  /// A new file descriptor, which the caller owns.
-  int exportFile() const;
-
- private:
-  explicit ExportableSemaphore(Device& device);
-
-  Device& device_;
-  VkSemaphore handle_ = VK_NULL_HANDLE;
-};
-
-/// A new exportable image or buffer belongs to the device's queue.
+/// A new exportable image or buffer belongs to the device's queue, and an imported one to the other API.
 enum class Handover : uint8_t { Acquire, Release };
 
 /// Records a change of ownership from or to the other API, in order with the commands that use the object.

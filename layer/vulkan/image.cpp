@@ -114,7 +114,7 @@ std::shared_ptr<Image> Image::create(Device& device, const ImageDescription& des
       shareWithCommands(device, std::unique_ptr<Image>(new Image(device, description)));
   image->createHandle();
   image->allocate();
-  image->enterGeneralLayout();
+  if (description.importedFile < 0) image->enterGeneralLayout();
   return image;
 }
 
@@ -128,7 +128,7 @@ Image::~Image() {
 }
 
 void Image::createHandle() {
-  const auto& [shape, format, exportable] = description_;
+  const auto& [shape, format, exportable, importedFile] = description_;
   const bool writable = imageSupport(device_.physical(), *format).writes;
   const std::vector<VkFormat> viewFormats = viewFormatsOf(*format, writable);
 
@@ -177,7 +177,8 @@ void Image::createHandle() {
 
 void Image::allocate() {
   if (description_.exportable) {
-    exportable_ = std::make_unique<ExportableMemory>(device_, handle_);
+    const MemoryFile imported{exportedMemoryType, description_.importedFile};
+    exportable_ = std::make_unique<ExternalMemory>(device_, handle_, imported.file < 0 ? nullptr : &imported);
     return;
   }
   BufferPool& pool = device_.bufferPool();

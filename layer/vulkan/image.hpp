@@ -13,7 +13,7 @@
 namespace scoria::vulkan {
 
 class Device;
-class ExportableMemory;
+class ExternalMemory;
 struct PhysicalDevice;
 
 enum class ImageView : uint8_t {
@@ -36,6 +36,9 @@ struct ImageDescription {
   const formats::Format* format = nullptr;
   /// Whether it has memory of its own that other APIs can import.
   bool exportable = false;
+  /// Unless it is -1, an exportable image lies in the memory that this opaque file names, and has its
+  /// content.
+  int importedFile = -1;
 };
 
 /// A colour image, always in the general layout. Depth is held in its storage format, and
@@ -57,7 +60,7 @@ class Image final : public Resource {
   uint32_t texelBytes() const;
   VkImageSubresourceRange everything() const;
   /// Null unless it is exportable.
-  const ExportableMemory* exportableMemory() const { return exportable_.get(); }
+  const ExternalMemory* exportableMemory() const { return exportable_.get(); }
 
   /// A view in the image's format or its counterpart, which lasts as long as the image. A storage view has
   /// one level: the first, unless another is named.
@@ -93,7 +96,7 @@ class Image final : public Resource {
   bool linear_ = false;
   std::byte* hostBytes_ = nullptr;
   Ticket readyAt_ = 0;  ///< When it is in the general layout.
-  std::unique_ptr<ExportableMemory> exportable_;
+  std::unique_ptr<ExternalMemory> exportable_;
   std::mutex mutex_;
   std::vector<CachedView> views_;
 };

@@ -10,17 +10,20 @@
 namespace scoria::vulkan {
 namespace {
 
-/// A batch is submitted once it has about this many work-groups, or their like in transfers. That keeps it
-/// short of a desktop driver's time limit, and bounds the staging memory that it holds.
-constexpr uint64_t mostWork = 1 << 18;
-constexpr uint64_t copiedBytesPerWork = 1024;
 constexpr uint64_t stagedBytesPerWork = 4;
 
 constexpr uint64_t scratchBlockBytes = 256 << 10;
 
+thread_local Batch* capturing = nullptr;
+
 }  // namespace
 
-Recorder::Recorder(Stream& stream) : stream_(stream), lock_(stream.mutex_) { ensureBatch(); }
+Recorder::Recorder(Stream& stream)
+    : stream_(stream), captured_(capturing), lock_(stream.mutex_, std::defer_lock) {
+  if (captured_) return;
+  lock_.lock();
+  ensureBatch();
+}
 
 void Recorder::ensureBatch() {
   require(!stream_.lost(), CL_OUT_OF_RESOURCES, "the device is lost");
@@ -55,7 +58,7 @@ VkCommandBuffer Recorder::transfer(std::span<const Use> uses, uint64_t bytes) {
 void Recorder::dispatch(std::span<const Dispatch> dispatches, const Footprint& footprint) {
   prepare(Stage::Compute, footprint);
   for (const Dispatch& dispatch : dispatches) {
-    if (&dispatch != dispatches.data() && stream_.work_ >= mostWork) {
+    if (&dispatch != dispatches.data() && stream_.work_ >= mostWork && !captured_) {
       nextBatch();
       stream_.hazards_.note(Stage::Compute, footprint, ticket());
     }
@@ -98,7 +101,7 @@ Recorder::Scratch Recorder::scratch(uint64_t size, Placement placement) {
   account(0, size / stagedBytesPerWork);
   BufferPool& pool = stream_.device_.bufferPool();
   std::vector<std::shared_ptr<Buffer>>& held = batch().baggage().buffers;
-  if (size > scratchBlockBytes / 4) return {*held.emplace_back(pool.take(size, placement)), 0};
+  if (size > scratchBlockBytes / 4 || captured_) return {*held.emplace_back(pool.take(size, placement)), 0};
 
   Stream::ScratchBlock& block = placement == Placement::Host ? stream_.hostScratch_ : stream_.sharedScratch_;
   if (!block.buffer || block.used + size > scratchBlockBytes) {
@@ -126,6 +129,43 @@ Ticket Recorder::signal(VkSemaphore semaphore) {
   batch().signal(semaphore);
   nextBatch();
   return signalled;
+}
+
+void Recorder::forgetBindings() {
+  stream_.boundPipeline_ = VK_NULL_HANDLE;
+  batch().descriptorSets().forgetBinding();
+}
+
+std::unique_ptr<Batch> Recorder::capture(const std::function<void()>& record) {
+  auto captured = std::make_unique<Batch>(device(), VK_COMMAND_BUFFER_LEVEL_SECONDARY);
+  captured->begin();
+  // With all before them settled, the tracker gives the captured commands barriers that hold on every run.
+  serialize();
+  {
+    struct Scope {
+      Recorder& recorder;
+      ~Scope() {
+        capturing = nullptr;
+        recorder.forgetBindings();
+      }
+    } const scope{*this};
+    forgetBindings();
+    capturing = captured.get();
+    record();
+  }
+  check(device().calls().vkEndCommandBuffer(captured->commands()), "vkEndCommandBuffer");
+  return captured;
+}
+
+void Recorder::replay(const Batch& captured, const Footprint& footprint, uint64_t work) {
+  HazardTracker& hazards = stream_.hazards_;
+  if (hazards.conflicts(Stage::Compute, footprint) || hazards.conflicts(Stage::Transfer, footprint))
+    serialize();
+  for (const Stage stage : {Stage::Compute, Stage::Transfer}) hazards.note(stage, footprint, ticket());
+  const VkCommandBuffer commands = captured.commands();
+  device().calls().vkCmdExecuteCommands(batch().commands(), 1, &commands);
+  forgetBindings();
+  account(1, work);
 }
 
 void Recorder::timestamp(std::shared_ptr<uint64_t> destination) {

@@ -8,6 +8,11 @@ namespace scoria::vulkan {
 /// The sole right to add commands to a stream. While holding one, call nothing that waits.
 class Recorder {
  public:
+  /// A batch is submitted once it has about this many work-groups, or their like in transfers. That keeps it
+  /// short of a desktop driver's time limit, and bounds the staging memory that it holds.
+  static constexpr uint64_t mostWork = 1 << 18;
+  static constexpr uint64_t copiedBytesPerWork = 1024;
+
   /// A piece of mapped memory that stays reserved until the batch has retired.
   struct Scratch {
     Buffer& buffer;
@@ -22,7 +27,7 @@ class Recorder {
   Device& device() const { return stream_.device_; }
 
   /// When what has been recorded so far will be complete.
-  Ticket ticket() const { return batch().ticket(); }
+  Ticket ticket() const { return stream_.open_->ticket(); }
 
   /// Records the barrier that a transfer of about `bytes` needs, if any, and gives the place to record it.
   VkCommandBuffer transfer(std::span<const Use> uses, uint64_t bytes);
@@ -36,7 +41,10 @@ class Recorder {
   Scratch scratch(std::span<const std::byte> content, Placement placement);
 
   /// Has the host run `step` after the commands so far and before their batch retires. It must not wait.
-  void hostStep(std::function<void()> step) { batch().baggage().hostSteps.push_back(std::move(step)); }
+  void hostStep(std::function<void()> step) {
+    batch().baggage().hostSteps.push_back(std::move(step));
+    stream_.lastHostStep_.store(ticket(), std::memory_order_release);
+  }
 
   /// Keeps later commands from starting before earlier ones have finished.
   void serialize();
@@ -49,8 +57,15 @@ class Recorder {
   /// Submits the commands so far, to signal a binary semaphore at their end, and gives their ticket.
   Ticket signal(VkSemaphore semaphore);
 
+  /// Calls `record`, whose own Recorders add to a new secondary batch instead of the stream, with the
+  /// barriers that their commands need among themselves. They may dispatch, transfer and take scratch memory.
+  std::unique_ptr<Batch> capture(const std::function<void()>& record);
+  /// Runs a captured batch, which must last until the ticket retires. `work` counts work-groups.
+  void replay(const Batch& captured, const Footprint& footprint, uint64_t work);
+
  private:
-  Batch& batch() const { return *stream_.open_; }
+  Batch& batch() const { return captured_ ? *captured_ : *stream_.open_; }
+  void forgetBindings();
   void ensureBatch();
   void nextBatch();
   void prepare(Stage stage, const Footprint& footprint);
@@ -58,7 +73,8 @@ class Recorder {
   void record(const Dispatch& dispatch);
 
   Stream& stream_;
-  const std::lock_guard<std::mutex> lock_;
+  Batch* const captured_;  ///< Null except within `capture`, which holds the lock.
+  std::unique_lock<std::mutex> lock_;
 };
 
 }  // namespace scoria::vulkan

@@ -31,6 +31,8 @@ class Stream {
 
   /// The ticket of the latest command.
   Ticket last() const { return last_.load(std::memory_order_acquire); }
+  /// The ticket of the latest command that ends with a step on the host.
+  Ticket lastHostStep() const { return lastHostStep_.load(std::memory_order_acquire); }
   /// What must retire before the host may access a resource.
   Ticket lastConflicting(const Resource& resource, Access access) const {
     return std::max(resource.lastUse().conflicting(access), hazards_.untrackedUse().conflicting(access));
@@ -92,6 +94,7 @@ class Stream {
   VkSemaphore timeline_ = VK_NULL_HANDLE;
 
   std::atomic<Ticket> last_ = 0;
+  std::atomic<Ticket> lastHostStep_ = 0;
   std::atomic<Ticket> submitted_ = 0;
   std::atomic<Ticket> retired_ = 0;
   std::atomic<bool> due_ = false;  ///< Whether `pace` has something to do.

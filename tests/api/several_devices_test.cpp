@@ -1,4 +1,5 @@
 #include "tests/api/bytes.hpp"
+#include "tests/support/extensions.hpp"
 #include "tests/support/images.hpp"
 
 namespace scoria::test {
@@ -63,6 +64,32 @@ TEST_F(SeveralDevices, OneMapsAndAnotherUnmaps) {
   bytes[1] += 5;
   ASSERT_CL(clEnqueueUnmapMemObject(queue, memory, bytes, 0, nullptr, nullptr));
   EXPECT_EQ(read<uint8_t>(memory), (Bytes{2, 2, 2, 7, 2, 2, 2, 2}));
+}
+
+TEST_F(SeveralDevices, ContentFollowsDeviceAddresses) {
+  const char* source = "kernel void k(global int* p, ulong q) { *p += 1; *(global int*)q *= 3; }";
+  const Program program = create(clCreateProgramWithSource, context, 1, &source, nullptr);
+  ASSERT_CL(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr));
+  const Kernel step = create(clCreateKernel, program, "k");
+  const cl_mem_properties addressed[] = {CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, CL_TRUE, 0};
+  int one = 1;
+  const auto make = [&] {
+    return create(clCreateBufferWithProperties, context, addressed, CL_MEM_COPY_HOST_PTR, 4, &one);
+  };
+  const Buffer direct = make(), indirect = make();
+  for (const size_t index : {1, 0, 1}) {
+    const auto addressOf = [&](cl_mem memory) {
+      return info<std::array<cl_ulong, 2>>(clGetMemObjectInfo, memory, CL_MEM_DEVICE_ADDRESS_EXT)[index];
+    };
+    const cl_ulong reached = addressOf(indirect);
+    ASSERT_CL(EXTENSION(clSetKernelArgDevicePointerEXT)(step, 0, addressOf(direct)));
+    setArgument(step, 1, reached);
+    ASSERT_CL(clSetKernelExecInfo(step, CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT, sizeof reached, &reached));
+    ASSERT_CL(clEnqueueTask(index == 0 ? queue : other, step, 0, nullptr, nullptr));
+    ASSERT_CL(clFinish(index == 0 ? queue : other));
+  }
+  EXPECT_EQ(read<int>(direct), std::vector{4});
+  EXPECT_EQ(read<int>(indirect), std::vector{27});
 }
 
 TEST_F(SeveralDevices, EveryLevelOfAnImageFollowsTheCommands) {

@@ -1,0 +1,34 @@
+#include "layer/core/address_space.hpp"
+
+#include "layer/core/buffer.hpp"
+
+namespace scoria::core {
+
+uint64_t AddressSpace::roomFor(uint64_t size, const Device& device) {
+  return size < device.maxAllocationSize() ? size + 1 : size;
+}
+
+void AddressSpace::add(Device& device, Buffer& buffer) {
+  const uint64_t begin = buffer.address(device);
+  const uint64_t end = begin + buffer.size();
+  const std::lock_guard lock(mutex_);
+  entries_.erase(entries_.lower_bound({&device, begin}),
+                 entries_.lower_bound({&device, begin + roomFor(buffer.size(), device)}));
+  entries_.insert({{&device, begin}, {&buffer, end, buffer.lifetime()}});
+}
+
+void AddressSpace::remove(Device& device, Buffer& buffer) {
+  const uint64_t begin = buffer.address(device);
+  const std::lock_guard lock(mutex_);
+  entries_.erase({&device, begin});
+}
+
+Buffer* AddressSpace::find(const Device& device, uint64_t address) const {
+  const std::lock_guard lock(mutex_);
+  const auto after = entries_.upper_bound({&device, address});
+  if (after == entries_.begin()) return nullptr;
+  const auto& [place, entry] = *std::prev(after);
+  return place.first == &device && address <= entry.end && !entry.lifetime.expired() ? entry.buffer : nullptr;
+}
+
+}  // namespace scoria::core

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+
+namespace scoria::core {
+
+class Buffer;
+class Device;
+
+/// The buffers of a context that the application may name by pointers. It keeps none of them alive.
+class AddressSpace {
+ public:
+  /// The storage that such a buffer takes, so that a pointer just past its end is in no other.
+  static uint64_t roomFor(uint64_t size, const Device& device);
+
+  /// The buffer is no view.
+  void add(Device& device, Buffer& buffer);
+  void remove(Device& device, Buffer& buffer);
+  /// The buffer that an address is in, or just past; or null.
+  Buffer* find(const Device& device, uint64_t address) const;
+
+ private:
+  struct Entry {
+    Buffer* buffer;
+    uint64_t end;
+    std::weak_ptr<const void> lifetime;
+  };
+
+  mutable std::mutex mutex_;
+  std::map<std::pair<const Device*, uint64_t>, Entry>
+      entries_;  ///< A dead one stays until its place is taken.
+};
+
+}  // namespace scoria::core
