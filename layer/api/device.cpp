@@ -1,3 +1,4 @@
+#include "layer/api/command_buffer.hpp"
 #include "layer/api/extensions.hpp"
 #include "layer/api/guard.hpp"
 #include "layer/api/info.hpp"
@@ -167,6 +168,12 @@ void answer(Device& device, cl_device_info name, const InfoReply& reply) {
       return reply.value<size_t>(physical.target.subgroupSize);
     case CL_DEVICE_MAX_NUM_SUB_GROUPS: return reply.value<cl_uint>(device.maxSubgroupCount());
     case CL_DEVICE_EXECUTION_CAPABILITIES: return reply.value<cl_device_exec_capabilities>(CL_EXEC_KERNEL);
+    case CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR:
+      return reply.value<cl_device_command_buffer_capabilities_khr>(
+          CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR | CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR);
+    case CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR:
+      return reply.value<cl_mutable_dispatch_fields_khr>(updatableFields);
+    case CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR:
     case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
       return reply.value<cl_command_queue_properties>(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE |
                                                       CL_QUEUE_PROFILING_ENABLE);
@@ -230,6 +237,7 @@ void answer(Device& device, cl_device_info name, const InfoReply& reply) {
     case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT: return reply.value<cl_uint>(0);
+    case CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR:
     case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
     case CL_DEVICE_PARTITION_AFFINITY_DOMAIN: return reply.value<cl_bitfield>(0);

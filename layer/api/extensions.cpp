@@ -17,6 +17,8 @@ struct HostExtension {
 
 constexpr HostExtension hostExtensions[] = {
     {"cl_khr_icd"},
+    {"cl_khr_command_buffer", CL_MAKE_VERSION(0, 9, 8)},
+    {"cl_khr_command_buffer_mutable_dispatch", CL_MAKE_VERSION(0, 9, 5)},
     {"cl_khr_create_command_queue"},
     {"cl_khr_device_uuid"},
     {"cl_khr_extended_versioning"},
@@ -106,6 +108,25 @@ void* extensionFunction(const char* name) {
       FUNCTION(clEnqueueReleaseGLObjects),
       FUNCTION(clCreateEventFromGLsyncKHR),
       FUNCTION(clSetKernelArgDevicePointerEXT),
+      FUNCTION(clCreateCommandBufferKHR),
+      FUNCTION(clRetainCommandBufferKHR),
+      FUNCTION(clReleaseCommandBufferKHR),
+      FUNCTION(clFinalizeCommandBufferKHR),
+      FUNCTION(clEnqueueCommandBufferKHR),
+      FUNCTION(clGetCommandBufferInfoKHR),
+      FUNCTION(clCommandBarrierWithWaitListKHR),
+      FUNCTION(clCommandCopyBufferKHR),
+      FUNCTION(clCommandCopyBufferRectKHR),
+      FUNCTION(clCommandFillBufferKHR),
+      FUNCTION(clCommandCopyImageKHR),
+      FUNCTION(clCommandCopyBufferToImageKHR),
+      FUNCTION(clCommandCopyImageToBufferKHR),
+      FUNCTION(clCommandFillImageKHR),
+      FUNCTION(clCommandSVMMemcpyKHR),
+      FUNCTION(clCommandSVMMemFillKHR),
+      FUNCTION(clCommandNDRangeKernelKHR),
+      FUNCTION(clUpdateMutableCommandsKHR),
+      FUNCTION(clGetMutableCommandInfoKHR),
   };
 #undef FUNCTION
   for (const auto& [known, function] : functions) {

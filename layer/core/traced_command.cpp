@@ -29,6 +29,11 @@ std::string_view nameOf(const Request& request) {
     case CL_COMMAND_MIGRATE_MEM_OBJECTS: return "migrate";
     case CL_COMMAND_ACQUIRE_GL_OBJECTS: return "acquire from GL";
     case CL_COMMAND_RELEASE_GL_OBJECTS: return "release to GL";
+    case CL_COMMAND_SVM_MEMCPY: return "copy SVM";
+    case CL_COMMAND_SVM_MEMFILL: return "fill SVM";
+    case CL_COMMAND_SVM_MAP: return "map SVM";
+    case CL_COMMAND_SVM_UNMAP: return "unmap SVM";
+    case CL_COMMAND_COMMAND_BUFFER_KHR: return "command buffer";
     default: return "other";
   }
 }
@@ -37,7 +42,8 @@ std::string_view nameOf(const Request& request) {
 
 Queue::Command traced(vulkan::Stream& stream, uint32_t track, const Request& request,
                       Queue::Command command) {
-  const bool isKernel = request.type == CL_COMMAND_NDRANGE_KERNEL || request.type == CL_COMMAND_TASK;
+  const bool isKernel = request.type == CL_COMMAND_NDRANGE_KERNEL || request.type == CL_COMMAND_TASK ||
+                        request.type == CL_COMMAND_COMMAND_BUFFER_KHR;
   const auto event =
       std::make_shared<vulkan::TraceEvent>(vulkan::TraceEvent{.category = isKernel ? "kernel" : "transfer",
                                                               .name = std::string(nameOf(request)),

@@ -17,4 +17,4 @@ target_link_libraries(scoria-bench PRIVATE scoria_test_support)
 # No timing is asserted: Scoria must run every kernel and give PoCL's results.
 scoria_device_test(bench.kernels-agree-with-pocl $<TARGET_FILE:scoria-bench> --once --only kernel.
                    "${PROJECT_BINARY_DIR}/lib/libscoria.so" libpocl.so.2)
-scoria_device_test(bench.host-rows-run $<TARGET_FILE:scoria-bench> --once --only host.,transfer.)
+scoria_device_test(bench.host-rows-run $<TARGET_FILE:scoria-bench> --once --only host.,transfer.,replay.)

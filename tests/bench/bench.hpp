@@ -61,6 +61,7 @@ struct Row {
 
 std::vector<Row> hostRows();
 std::vector<Row> callRows();
+std::vector<Row> replayRows();
 std::vector<Row> transferRows(Effort effort);
 std::vector<Row> floatKernelRows();
 std::vector<Row> integerKernelRows();

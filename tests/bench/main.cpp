@@ -33,7 +33,9 @@ Examples:
 
 std::vector<Row> selectRows(Effort effort, const std::string& only) {
   std::vector<Row> rows;
-  for (const auto& group : {hostRows(), callRows(), transferRows(effort), floatKernelRows(),
+  // Few platforms have command buffers, so their rows must be asked for.
+  const std::vector<Row> optional = only == "." ? std::vector<Row>() : replayRows();
+  for (const auto& group : {hostRows(), callRows(), optional, transferRows(effort), floatKernelRows(),
                             integerKernelRows(), applicationKernelRows()}) {
     std::ranges::copy_if(group, std::back_inserter(rows), [&](const Row& row) {
       std::istringstream parts(only);

@@ -143,6 +143,13 @@ PFN_vkVoidFunction recordingHook(std::string_view name) {
       HOOK(vkCmdBindDescriptorSets, bindDescriptorSets),
       HOOK(vkCmdPushConstants, pushConstants),
       HOOK(vkCmdDispatch, dispatch),
+      HOOK(vkCmdExecuteCommands,
+           [](auto commands, auto count, auto secondaries) {
+             for (uint32_t i = 0; i < count; ++i) {
+               for (const Step& step : stepsOf(secondaries[i])) recordingOf(commands).steps.push_back(step);
+             }
+             recordingOf(commands).bound = {};
+           }),
       HOOK(vkCmdPipelineBarrier, pipelineBarrier),
       HOOK(vkCmdUpdateBuffer, updateBuffer),
       HOOK(vkCmdClearColorImage, clearImage),

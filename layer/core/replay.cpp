@@ -1,0 +1,117 @@
+#include "layer/core/replay.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "layer/vulkan/lifetime.hpp"
+#include "layer/vulkan/recorder.hpp"
+
+namespace scoria::core {
+namespace {
+
+using vulkan::Recorder;
+
+/// To track more buffers would cost the host more than the barrier that it might save costs the device.
+constexpr size_t mostTrackedUses = 16;
+
+/// Such an image is copied from and to its buffer when the content has changed.
+bool mirrorsBuffer(const MemoryUse& use) {
+  return use.memory->type() == CL_MEM_OBJECT_IMAGE2D && use.memory->root().type() == CL_MEM_OBJECT_BUFFER;
+}
+
+void include(vulkan::Access& all, vulkan::Access access) {
+  all = {all.reads || access.reads, all.writes || access.writes};
+}
+
+/// Leaves one use of each object, with all of the accesses to it.
+template <class Use, class Object>
+void mergeUses(std::vector<Use>& uses, Object* Use::* object) {
+  std::ranges::sort(uses, {}, object);
+  std::vector<Use> merged;
+  for (const Use& use : uses) {
+    if (merged.empty() || merged.back().*object != use.*object) merged.push_back(use);
+    include(merged.back().access, use.access);
+  }
+  uses = std::move(merged);
+}
+
+}  // namespace
+
+Step::Step(const Request& request, const Launch& launch, Queue::Command command)
+    : command(std::move(command)),
+      memory(launch.memory.begin(), launch.memory.end()),
+      buffers(launch.buffers.begin(), launch.buffers.end()),
+      untracked(launch.untracked),
+      work(request.bytes / Recorder::copiedBytesPerWork),
+      singleUse(launch.onComplete != nullptr) {
+  for (const vulkan::Dispatch& dispatch : launch.dispatches)
+    work += uint64_t{dispatch.groups[0]} * dispatch.groups[1] * dispatch.groups[2];
+  capturable = !(launch.dispatches.empty() && memory.empty()) && !singleUse &&
+               std::ranges::none_of(memory, mirrorsBuffer);
+}
+
+Pass::Pass(Steps steps) : steps_(std::move(steps)) {
+  if (steps_.size() == 1) return;
+  for (const std::shared_ptr<const Step>& step : steps_) {
+    memory_.insert(memory_.end(), step->memory.begin(), step->memory.end());
+    buffers_.insert(buffers_.end(), step->buffers.begin(), step->buffers.end());
+    include(untracked_, step->untracked);
+    work_ += step->work;
+  }
+  mergeUses(memory_, &MemoryUse::memory);
+  mergeUses(buffers_, &BufferUse::buffer);
+  const auto isImage = [](const MemoryUse& use) { return use.memory->root().type() != CL_MEM_OBJECT_BUFFER; };
+  imageCount_ = std::ranges::partition(memory_, isImage).begin() - memory_.begin();
+}
+
+vulkan::Ticket Pass::run(Device& device) {
+  if (steps_.size() == 1) return steps_.front()->command().ticket;
+  uses_.clear();
+  for (const MemoryUse& use : memory_) uses_.push_back(use.memory->acquire(device, use.access));
+  for (const BufferUse& use : buffers_) uses_.push_back({use.buffer, use.access});
+  vulkan::Footprint footprint{uses_, untracked_};
+  // Images stay tracked, since an untracked access is only to buffers.
+  if (uses_.size() > imageCount_ + mostTrackedUses)
+    footprint = {footprint.uses.first(imageCount_), {true, true}};
+  vulkan::Stream& stream = device.vulkan().stream();
+  if (!captured_) {
+    std::unique_ptr<vulkan::Batch> batch = Recorder(stream).capture([&] {
+      for (const std::shared_ptr<const Step>& step : steps_) step->command();
+    });
+    captured_ = vulkan::shareWithCommands(device.vulkan(), std::move(batch));
+  }
+  Recorder recorder(stream);
+  recorder.replay(*captured_, footprint, work_);
+  return recorder.ticket();
+}
+
+Planner::Planner(const Plan& earlier) {
+  for (const std::shared_ptr<Pass>& pass : earlier) {
+    if (pass->steps().size() > 1) earlier_.emplace(pass->steps().front().get(), pass);
+  }
+}
+
+void Planner::add(const std::shared_ptr<const Step>& step, bool alone) {
+  alone = alone || !step->capturable;
+  // A batch can end only between passes.
+  if (alone || work_ + step->work > Recorder::mostWork) endPass();
+  steps_.push_back(step);
+  work_ += step->work;
+  if (alone) endPass();
+}
+
+void Planner::endPass() {
+  if (steps_.empty()) return;
+  const auto found = earlier_.find(steps_.front().get());
+  const bool isSame = found != earlier_.end() && found->second->steps() == steps_;
+  plan_.push_back(isSame ? found->second : std::make_shared<Pass>(steps_));
+  steps_.clear();
+  work_ = 0;
+}
+
+Plan Planner::finish() {
+  endPass();
+  return std::move(plan_);
+}
+
+}  // namespace scoria::core
