@@ -80,6 +80,8 @@ endforeach()
 scoria_device_test(api.image_kernel.as-gpu $<TARGET_FILE:api-image_kernel> --gtest_filter=-Formats.*)
 set_property(TEST api.image_kernel.as-gpu PROPERTY ENVIRONMENT SCORIA_DEVICE_TYPE=gpu)
 
+scoria_device_test(api.vulkan-example $<TARGET_FILE:scoria-vulkan-sharing>)
+
 # A Vulkan driver with two manifests offers each of its devices twice.
 file(GLOB manifests /usr/share/vulkan/icd.d/*.json /etc/vulkan/icd.d/*.json)
 foreach(manifest IN LISTS manifests)

@@ -1,6 +1,7 @@
 #include "layer/api/command_buffer.hpp"
 #include "layer/api/extensions.hpp"
 #include "layer/api/guard.hpp"
+#include "layer/api/handle_types.hpp"
 #include "layer/api/info.hpp"
 #include "layer/api/recent_names.hpp"
 #include "layer/base/settings.hpp"
@@ -201,6 +202,18 @@ void answer(Device& device, cl_device_info name, const InfoReply& reply) {
     case CL_DEVICE_LOCAL_MEM_TYPE:
       return reply.value<cl_device_local_mem_type>(physical.isCpu() ? CL_GLOBAL : CL_LOCAL);
     case CL_DEVICE_LOCAL_MEM_SIZE: return reply.value<cl_ulong>(device.localMemorySize());
+
+    // Sharing with other APIs.
+    case CL_DEVICE_SEMAPHORE_TYPES_KHR:
+      return reply.value<cl_semaphore_type_khr>(CL_SEMAPHORE_TYPE_BINARY_KHR);
+    case CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR:
+      return reply.array(importedSemaphoreTypes(std::array{&device}));
+    case CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR:
+      return reply.array(exportedSemaphoreTypes(std::array{&device}));
+    case CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR:
+      return reply.array(importedMemoryTypes(std::array{&device}));
+    case CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR:
+      return reply.array(linearImageTypes(std::array{&device}));
 
     // Images.
     case CL_DEVICE_IMAGE_SUPPORT: return reply.value<cl_bool>(CL_TRUE);

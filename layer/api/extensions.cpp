@@ -1,5 +1,8 @@
 #include "layer/api/extensions.hpp"
 
+#include <algorithm>
+
+#include "layer/api/handle_types.hpp"
 #include "layer/api/recent_names.hpp"
 #include "layer/core/profile.hpp"
 #include "layer/vulkan/physical_device.hpp"
@@ -26,6 +29,7 @@ constexpr HostExtension hostExtensions[] = {
     {"cl_khr_gl_sharing"},
     {"cl_khr_il_program"},
     {"cl_khr_image2d_from_buffer"},
+    {"cl_khr_semaphore"},
     {"cl_khr_suggested_local_work_size"},
     {"cl_khr_spirv_linkonce_odr"},
     {"cl_khr_spirv_no_integer_wrap_decoration"},
@@ -33,6 +37,22 @@ constexpr HostExtension hostExtensions[] = {
     {"cl_ext_buffer_device_address", CL_MAKE_VERSION(1, 0, 2)},
     {"cl_ext_cxx_for_opencl"},
 };
+
+/// Each is there if the devices support that type of file.
+constexpr std::pair<cl_uint, std::string_view> handleExtensions[] = {
+    {CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR, "cl_khr_external_memory_opaque_fd"},
+    {CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR, "cl_khr_external_memory_dma_buf"},
+    {CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR, "cl_khr_external_semaphore_opaque_fd"},
+    {CL_SEMAPHORE_HANDLE_SYNC_FD_KHR, "cl_khr_external_semaphore_sync_fd"},
+};
+
+void appendSharing(std::vector<cl_name_version>& list, std::string_view family,
+                   std::span<const cl_uint> types) {
+  if (!types.empty()) list.emplace_back(nameVersion(family, 0, 0)).version = CL_MAKE_VERSION(1, 0, 1);
+  for (const auto& [type, name] : handleExtensions) {
+    if (std::ranges::count(types, type) != 0) list.push_back(nameVersion(name, 1, 0));
+  }
+}
 
 void append(std::vector<cl_name_version>& list, std::span<const frontend::LanguageItem> items) {
   for (const frontend::LanguageItem& item : items)
@@ -56,15 +76,17 @@ cl_name_version nameVersion(std::string_view name, uint32_t major, uint32_t mino
   return item;
 }
 
-std::vector<cl_name_version> platformExtensions() {
+std::vector<cl_name_version> commonExtensions(std::span<core::Device* const> devices) {
   std::vector<cl_name_version> list;
   for (const auto& [name, version] : hostExtensions)
     list.emplace_back(nameVersion(name, 0, 0)).version = version;
+  appendSharing(list, "cl_khr_external_memory", importedMemoryTypes(devices));
+  appendSharing(list, "cl_khr_external_semaphore", importedSemaphoreTypes(devices));
   return list;
 }
 
-std::vector<cl_name_version> deviceExtensions(const core::Device& device) {
-  std::vector<cl_name_version> list = platformExtensions();
+std::vector<cl_name_version> deviceExtensions(core::Device& device) {
+  std::vector<cl_name_version> list = commonExtensions(std::array{&device});
   append(list, frontend::languageExtensions(device.physical().target));
   if (core::isEmbedded(device.physical())) {
     for (const std::string_view name : core::embeddedExtensions) list.push_back(nameVersion(name, 1, 0));
@@ -127,6 +149,16 @@ void* extensionFunction(const char* name) {
       FUNCTION(clCommandNDRangeKernelKHR),
       FUNCTION(clUpdateMutableCommandsKHR),
       FUNCTION(clGetMutableCommandInfoKHR),
+      FUNCTION(clCreateSemaphoreWithPropertiesKHR),
+      FUNCTION(clRetainSemaphoreKHR),
+      FUNCTION(clReleaseSemaphoreKHR),
+      FUNCTION(clEnqueueSignalSemaphoresKHR),
+      FUNCTION(clEnqueueWaitSemaphoresKHR),
+      FUNCTION(clGetSemaphoreInfoKHR),
+      FUNCTION(clGetSemaphoreHandleForTypeKHR),
+      FUNCTION(clReImportSemaphoreSyncFdKHR),
+      FUNCTION(clEnqueueAcquireExternalMemObjectsKHR),
+      FUNCTION(clEnqueueReleaseExternalMemObjectsKHR),
   };
 #undef FUNCTION
   for (const auto& [known, function] : functions) {

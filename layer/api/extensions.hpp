@@ -16,9 +16,9 @@ std::string versionText(cl_version version);
 
 cl_name_version nameVersion(std::string_view name, uint32_t major, uint32_t minor);
 
-/// Those of the host API, which every device has.
-std::vector<cl_name_version> platformExtensions();
-std::vector<cl_name_version> deviceExtensions(const core::Device& device);
+/// Those of the host API that all of the devices have.
+std::vector<cl_name_version> commonExtensions(std::span<core::Device* const> devices);
+std::vector<cl_name_version> deviceExtensions(core::Device& device);
 std::vector<cl_name_version> languageFeatures(const core::Device& device);
 
 /// The names, separated by spaces.

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "layer/api/external_memory.hpp"
 #include "layer/api/guard.hpp"
 #include "layer/api/info.hpp"
 #include "layer/api/memory.hpp"
@@ -122,11 +123,15 @@ core::Ref<Image> createImage(cl_context contextHandle, const cl_mem_properties* 
                              const cl_image_desc* descriptor, void* hostPointer,
                              cl_int pitchError = CL_INVALID_IMAGE_DESCRIPTOR) {
   core::Context& context = checked<core::Context>(contextHandle);
-  require(!properties || *properties == 0, CL_INVALID_PROPERTY, "no image property is supported");
+  const PropertyList list(properties, CL_INVALID_PROPERTY,
+                          {CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR, CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR},
+                          {CL_MEM_DEVICE_HANDLE_LIST_KHR});
+  const std::optional<core::MemoryImport> source = checkedImport(context, list, flags);
   Image::Geometry geometry{.format = &checkedFormat(format)};
   require(descriptor && isImageType(descriptor->image_type), CL_INVALID_IMAGE_DESCRIPTOR,
           "image_desc is null, or its type is not a type of image");
   Memory* const parent = checkedParent(context, *descriptor);
+  require(!parent || !source, CL_INVALID_IMAGE_DESCRIPTOR, "an imported image takes no mem_object");
 
   // This flag says something only to clGetSupportedImageFormats.
   flags &= ~cl_mem_flags{CL_MEM_KERNEL_READ_AND_WRITE};
@@ -137,7 +142,7 @@ core::Ref<Image> createImage(cl_context contextHandle, const cl_mem_properties* 
           "an image over another memory object takes no host_ptr");
   if ((description.flags & CL_MEM_USE_HOST_PTR) != 0)
     description.hostPointer = parent ? parent->hostPointer() : hostPointer;
-  if (properties) description.properties = {0};
+  description.properties = list.copy();
 
   geometry.shape = checkedShape(*descriptor);
   geometry.statedLevels = descriptor->num_mip_levels;
@@ -149,10 +154,11 @@ core::Ref<Image> createImage(cl_context contextHandle, const cl_mem_properties* 
     checkReinterpretation(static_cast<Image&>(*parent), *descriptor, geometry);
     geometry.layout = static_cast<Image&>(*parent).layout();
   } else {
-    geometry.layout = checkedPitches(*descriptor, geometry, hostPointer || parent,
+    geometry.layout = checkedPitches(*descriptor, geometry, hostPointer || parent || source,
                                      parent ? CL_INVALID_IMAGE_FORMAT_DESCRIPTOR : pitchError);
   }
   description.size = sizeOf(geometry);
+  if (source) return core::importImage(context, std::move(description), geometry, *source);
   if (!parent) return core::make<Image>(context, std::move(description), geometry, hostPointer);
   require(!overBuffer || description.size <= parent->size(), CL_INVALID_IMAGE_SIZE,
           "the buffer is too small for the image");
@@ -226,7 +232,9 @@ cl_int clGetImageInfo(cl_mem handle, cl_image_info name, size_t capacity, void* 
       case CL_IMAGE_HEIGHT: return reply.value<size_t>(shape.dimensions > 1 ? shape.height : 0);
       case CL_IMAGE_DEPTH: return reply.value<size_t>(shape.dimensions > 2 ? shape.depth : 0);
       case CL_IMAGE_ARRAY_SIZE: return reply.value<size_t>(shape.arrayed ? shape.layers : 0);
-      case CL_IMAGE_BUFFER: return reply.value<cl_mem>(image.buffer() ? image.buffer()->handle() : nullptr);
+      case CL_IMAGE_BUFFER:
+        return reply.value<cl_mem>(image.buffer() && !image.buffer()->isInternal() ? image.buffer()->handle()
+                                                                                   : nullptr);
       case CL_IMAGE_NUM_MIP_LEVELS: return reply.value<cl_uint>(image.statedLevels());
       case CL_IMAGE_NUM_SAMPLES: return reply.value<cl_uint>(shape.multisampled ? shape.samples : 0);
       default: InfoReply::unknown();

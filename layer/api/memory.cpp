@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "layer/api/external_memory.hpp"
 #include "layer/api/guard.hpp"
 #include "layer/api/info.hpp"
 #include "layer/api/properties.hpp"
@@ -49,7 +50,11 @@ std::vector<cl_mem_device_address_ext> deviceAddresses(Memory& memory) {
 core::Ref<Buffer> createBuffer(cl_context contextHandle, const cl_mem_properties* properties,
                                cl_mem_flags flags, size_t size, void* hostPointer) {
   core::Context& context = checked<core::Context>(contextHandle);
-  const PropertyList list(properties, CL_INVALID_PROPERTY, {CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT});
+  const PropertyList list(properties, CL_INVALID_PROPERTY,
+                          {CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
+                           CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR},
+                          {CL_MEM_DEVICE_HANDLE_LIST_KHR});
+  const std::optional<core::MemoryImport> source = checkedImport(context, list, flags);
   const cl_properties addressed = list.value(CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT).value_or(CL_FALSE);
   require(addressed <= CL_TRUE, CL_INVALID_PROPERTY, "CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT is not a cl_bool");
   Memory::Description description{.flags = checkedMemoryFlags(flags, hostPointer),
@@ -58,7 +63,8 @@ core::Ref<Buffer> createBuffer(cl_context contextHandle, const cl_mem_properties
                                   .role = addressed ? Memory::Role::Addressed : Memory::Role::Plain};
   require(size != 0, CL_INVALID_BUFFER_SIZE, "size is 0");
   if ((flags & CL_MEM_USE_HOST_PTR) != 0) description.hostPointer = hostPointer;
-  core::Ref<Buffer> buffer = createWithContent(context, std::move(description), hostPointer);
+  core::Ref<Buffer> buffer = source ? core::importBuffer(context, std::move(description), *source)
+                                    : createWithContent(context, std::move(description), hostPointer);
   if (addressed) {
     for (core::Device* device : context.devices()) context.addresses().add(*device, buffer->root());
   }

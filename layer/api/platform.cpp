@@ -5,6 +5,7 @@
 
 #include "layer/api/dispatch.hpp"
 #include "layer/api/extensions.hpp"
+#include "layer/api/handle_types.hpp"
 #include "layer/api/info.hpp"
 #include "layer/api/lists.hpp"
 #include "layer/core/profile.hpp"
@@ -25,7 +26,7 @@ using core::Platform;
 [[gnu::visibility("default")]] cl_int clGetPlatformInfo(cl_platform_id handle, cl_platform_info name,
                                                         size_t size, void* value, size_t* sizeOut) {
   return guarded([&] {
-    if (handle) checked<Platform>(handle);
+    const Devices devices = handle ? checked<Platform>(handle).devices() : Devices();
     const InfoReply reply(size, value, sizeOut);
     switch (name) {
       case CL_PLATFORM_PROFILE:
@@ -36,10 +37,16 @@ using core::Platform;
       case CL_PLATFORM_NUMERIC_VERSION: return reply.value<cl_version>(platformVersion);
       case CL_PLATFORM_NAME:
       case CL_PLATFORM_VENDOR: return reply.text("Scoria");
-      case CL_PLATFORM_EXTENSIONS: return reply.text(joinNames(platformExtensions()));
-      case CL_PLATFORM_EXTENSIONS_WITH_VERSION: return reply.array(platformExtensions());
+      case CL_PLATFORM_EXTENSIONS: return reply.text(joinNames(commonExtensions(devices)));
+      case CL_PLATFORM_EXTENSIONS_WITH_VERSION: return reply.array(commonExtensions(devices));
       case CL_PLATFORM_HOST_TIMER_RESOLUTION: return reply.value<cl_ulong>(1);
       case CL_PLATFORM_ICD_SUFFIX_KHR: return reply.text("SCORIA");
+      case CL_PLATFORM_SEMAPHORE_TYPES_KHR:
+        return reply.value<cl_semaphore_type_khr>(CL_SEMAPHORE_TYPE_BINARY_KHR);
+      case CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: return reply.array(importedSemaphoreTypes(devices));
+      case CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: return reply.array(exportedSemaphoreTypes(devices));
+      case CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR:
+        return reply.array(importedMemoryTypes(devices));
       default: InfoReply::unknown();
     }
   });

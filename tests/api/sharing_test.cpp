@@ -1,0 +1,194 @@
+// Semaphores, and memory that is imported from a file. The example shares with a Vulkan device of its own.
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "tests/api/bytes.hpp"
+#include "tests/api/vulkan_calls.hpp"
+#include "tests/support/extensions.hpp"
+#include "tests/support/images.hpp"
+
+namespace scoria::test {
+namespace {
+
+struct Sharing : OpenClTest {
+  ~Sharing() override {
+    for (cl_semaphore_khr each : semaphores) EXTENSION(clReleaseSemaphoreKHR)(each);
+  }
+
+  cl_semaphore_khr semaphore(std::vector<cl_properties> properties = {}) {
+    properties.insert(properties.end(), {CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR, 0});
+    return semaphores.emplace_back(
+        create(EXTENSION(clCreateSemaphoreWithPropertiesKHR), context, properties.data()));
+  }
+  static Event operate(decltype(&clEnqueueWaitSemaphoresKHR) function, cl_command_queue on,
+                       cl_semaphore_khr object, cl_event after) {
+    Event event;
+    check(function(on, 1, &object, nullptr, after ? 1 : 0, after ? &after : nullptr, event.out()),
+          "a semaphore command");
+    return event;
+  }
+  Event signal(cl_semaphore_khr object, cl_event after = nullptr) {
+    return operate(EXTENSION(clEnqueueSignalSemaphoresKHR), queue, object, after);
+  }
+  Event wait(cl_semaphore_khr object) {
+    return operate(EXTENSION(clEnqueueWaitSemaphoresKHR), other, object, nullptr);
+  }
+  cl_ulong payload(cl_semaphore_khr object) const {
+    return info<cl_ulong>(EXTENSION(clGetSemaphoreInfoKHR), object, CL_SEMAPHORE_PAYLOAD_KHR);
+  }
+
+  cl_int acquire(const Buffer& object) {
+    return EXTENSION(clEnqueueAcquireExternalMemObjectsKHR)(queue, 1, object.list(), 0, nullptr, nullptr);
+  }
+  cl_int release(const Buffer& object) {
+    return EXTENSION(clEnqueueReleaseExternalMemObjectsKHR)(queue, 1, object.list(), 0, nullptr, nullptr);
+  }
+
+  /// A file for new memory of the device's.
+  int exportedMemory(size_t size) const {
+    const VolkDeviceTable& vk = vulkanCalls(device);
+    VkDevice handle = static_cast<core::Device*>(device)->vulkan().handle();
+    constexpr auto type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
+    const VkExportMemoryAllocateInfo exported{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, nullptr, type};
+    const VkMemoryAllocateInfo allocation{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &exported, size, 0};
+    VkMemoryGetFdInfoKHR source{.sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, .handleType = type};
+    int file = -1;
+    EXPECT_EQ(vk.vkAllocateMemory(handle, &allocation, nullptr, &source.memory), VK_SUCCESS);
+    EXPECT_EQ(vk.vkGetMemoryFdKHR(handle, &source, &file), VK_SUCCESS);
+    vk.vkFreeMemory(handle, source.memory, nullptr);
+    return file;
+  }
+
+  const Queue other = makeQueue(0);
+  std::vector<cl_semaphore_khr> semaphores;
+};
+
+TEST_F(Sharing, AWaitFollowsItsSignalWhicheverIsEnqueuedFirst) {
+  const Buffer source = buffer(Bytes{0}), destination = buffer(Bytes{0});
+  cl_semaphore_khr ready = semaphore();
+  for (const uint8_t round : {1, 2, 3, 4}) {
+    const Event gate = create(clCreateUserEvent, context);
+    const auto produce = [&] {
+      fill(queue, source, round, {gate});
+      signal(ready);
+    };
+    if (round % 2 == 0) produce();
+    const Event waited = wait(ready);
+    ASSERT_CL(clEnqueueCopyBuffer(other, source, destination, 0, 0, 1, 0, nullptr, nullptr));
+    if (round % 2 == 1) produce();
+    EXPECT_GT(statusOf(waited), CL_COMPLETE);
+    ASSERT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
+    ASSERT_CL(clFinish(other));
+    EXPECT_EQ(read<uint8_t>(destination), Bytes{round});
+  }
+}
+
+TEST_F(Sharing, ASemaphoreTellsItsStateAndAWaitFailsWithItsSignal) {
+  cl_semaphore_khr object = semaphore();
+  EXPECT_EQ(payload(object), 0);
+  signal(object);
+  finish();
+  EXPECT_EQ(payload(object), 1);
+  ASSERT_CL(clWaitForEvents(1, wait(object).list()));
+  EXPECT_EQ(payload(object), 0);
+
+  const Event gate = create(clCreateUserEvent, context);
+  signal(object, gate);
+  const Event waited = wait(object), orphan = wait(object);
+  ASSERT_CL(clSetUserEventStatus(gate, -1));
+  EXPECT_EQ(clWaitForEvents(1, waited.list()), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  ASSERT_CL(EXTENSION(clReleaseSemaphoreKHR)(object));
+  semaphores.clear();
+  EXPECT_EQ(clWaitForEvents(1, orphan.list()), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+}
+
+TEST_F(Sharing, AnExportedSemaphoreCanBeImported) {
+  cl_uint types[2] = {};
+  ASSERT_CL(
+      clGetDeviceInfo(device, CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR, sizeof types, types, nullptr));
+  EXPECT_EQ(types[0] != 0, hasExtension("cl_khr_external_semaphore"));
+  if (types[0] == 0) GTEST_SKIP() << "the device exports no semaphores";
+  for (const cl_uint type : std::span(types, types[1] == 0 ? 1 : 2)) {
+    cl_semaphore_khr exported = semaphore({CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR, type, 0});
+    for (const uint8_t round : {1, 2}) {
+      const Buffer memory = buffer(1 << 24);
+      const Event filled = fill(queue, memory, round);
+      signal(exported);
+      int file = -1;
+      ASSERT_CL(
+          EXTENSION(clGetSemaphoreHandleForTypeKHR)(exported, device, type, sizeof file, &file, nullptr));
+      ASSERT_CL(clWaitForEvents(1, wait(semaphore({type, static_cast<cl_properties>(file)})).list()));
+      EXPECT_EQ(statusOf(filled), CL_COMPLETE);
+    }
+  }
+}
+
+TEST_F(Sharing, TwoImportsOfAFileAreTheSameMemory) {
+  constexpr size_t size = 1 << 16;
+  const int file = exportedMemory(size);
+  const auto import = [&](cl_properties given) {
+    const cl_mem_properties properties[] = {CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR, given, 0};
+    return create(clCreateBufferWithProperties, context, properties, 0, size, nullptr);
+  };
+  const Buffer first = import(dup(file)), second = import(file);
+  ASSERT_CL(acquire(first));
+  launch(kernel("kernel void k(global int* x) { x[get_global_id(0)] = 9; }"), {{size / 4}}, first);
+  ASSERT_CL(release(first));
+  ASSERT_CL(acquire(second));
+  EXPECT_EQ(read<int>(second), std::vector(size / 4, 9));
+  ASSERT_CL(release(second));
+  EXPECT_EQ(acquire(buffer(4)), CL_INVALID_MEM_OBJECT);
+}
+
+TEST_F(Sharing, AFailedImportLeavesTheFileOpen) {
+  const int file = exportedMemory(4096);
+  const auto codeFor = [&](std::vector<cl_mem_properties> properties, cl_mem_flags flags, size_t size) {
+    properties.push_back(0);
+    cl_int code = CL_SUCCESS;
+    EXPECT_EQ(clCreateBufferWithProperties(context, properties.data(), flags, size, nullptr, &code), nullptr);
+    return code;
+  };
+  const cl_properties opaque = CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR, given = file;
+  EXPECT_EQ(codeFor({opaque, given}, 0, 0), CL_INVALID_BUFFER_SIZE);
+  EXPECT_EQ(codeFor({opaque, given}, CL_MEM_ALLOC_HOST_PTR, 4), CL_INVALID_VALUE);
+  EXPECT_EQ(codeFor({opaque, given, CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR, given}, 0, 4),
+            CL_INVALID_PROPERTY);
+  EXPECT_EQ(codeFor({opaque, given, CL_MEM_DEVICE_HANDLE_LIST_KHR,
+                     reinterpret_cast<cl_properties>(context.get()), 0},
+                    0, 4),
+            CL_INVALID_DEVICE);
+  EXPECT_EQ(codeFor({opaque, 1 << 20}, 0, 4), CL_INVALID_VALUE);
+  EXPECT_EQ(close(file), 0);
+}
+
+TEST_F(Sharing, AnImageLiesInTheRowsOfADmaBuf) {
+  const bool isCpu = info<cl_device_type>(clGetDeviceInfo, device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU;
+  if (!isCpu || !hasExtension("cl_khr_external_memory_dma_buf"))
+    GTEST_SKIP() << "no file here can pass for a dma-buf";
+  const int file = memfd_create("rows", 0);
+  ASSERT_EQ(ftruncate(file, 4096), 0);
+  auto* const words = static_cast<int*>(mmap(nullptr, 4096, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0));
+  const cl_mem_properties properties[] = {CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR,
+                                          static_cast<cl_properties>(file), 0};
+  const cl_image_format format{CL_R, CL_SIGNED_INT32};
+  const cl_image_desc shape{CL_MEM_OBJECT_IMAGE2D, 4, 4, 0, 0, 64};
+  const Buffer image = create(clCreateImageWithProperties, context, properties, 0, &format, &shape, nullptr);
+  EXPECT_EQ(info<cl_mem>(clGetImageInfo, image, CL_IMAGE_BUFFER), nullptr);
+  const Kernel move = kernel(
+      "kernel void k(read_write image2d_t x) { write_imagei(x, (int2)(3, 2), read_imagei(x, (int2)(1, 1))); "
+      "}",
+      "k", "-cl-std=CL3.0");
+  for (const int value : {5, 6}) {
+    words[16 + 1] = value;
+    ASSERT_CL(acquire(image));
+    launch(move, {{1}}, image);
+    ASSERT_CL(release(image));
+    finish();
+    EXPECT_EQ(words[2 * 16 + 3], value);
+  }
+  munmap(words, 4096);
+}
+
+}  // namespace
+}  // namespace scoria::test
