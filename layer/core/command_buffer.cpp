@@ -124,7 +124,7 @@ void CommandBuffer::enqueue(Queue& queue, const Request& request) {
     Queue::Recorded recorded;
     for (const std::shared_ptr<Pass>& pass : *plan) {
       device.vulkan().stream().pace();
-      recorded.ticket = std::max(recorded.ticket, pass->run(device));
+      recorded.ticket = std::max(recorded.ticket, pass->run(self->queue().context(), device));
     }
     return recorded;
   });

@@ -57,6 +57,9 @@ class Context final : public ApiObject<cl_context, ObjectKind::Context> {
 
   AddressSpace& addresses() { return addresses_; }
 
+  /// Whether an image has been made that must notice the writes to its buffer.
+  std::atomic<bool>& hasMirrors() { return hasMirrors_; }
+
   /// How many user events have no status yet.
   std::atomic<int>& unsetUserEvents() { return unsetUserEvents_; }
 
@@ -71,6 +74,7 @@ class Context final : public ApiObject<cl_context, ObjectKind::Context> {
   std::vector<DestructorCallback> destructorCallbacks_;
   std::unique_ptr<Sharing> sharing_;
   AddressSpace addresses_;
+  std::atomic<bool> hasMirrors_ = false;
   std::atomic<int> unsetUserEvents_ = 0;
 };
 

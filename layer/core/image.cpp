@@ -31,6 +31,7 @@ Image::Image(Memory& parent, Description description, const Geometry& geometry)
     : Memory(parent.context(), std::move(description), &parent), geometry_(geometry) {
   if (parent.type() == CL_MEM_OBJECT_BUFFER) {
     buffer_ = &static_cast<Buffer&>(parent);
+    if (type() == CL_MEM_OBJECT_IMAGE2D) context().hasMirrors() = true;
   } else {
     const auto& image = static_cast<Image&>(parent);
     buffer_ = image.buffer_;

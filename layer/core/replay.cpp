@@ -60,19 +60,27 @@ Pass::Pass(Steps steps) : steps_(std::move(steps)) {
   }
   mergeUses(memory_, &MemoryUse::memory);
   mergeUses(buffers_, &BufferUse::buffer);
-  const auto isImage = [](const MemoryUse& use) { return use.memory->root().type() != CL_MEM_OBJECT_BUFFER; };
-  imageCount_ = std::ranges::partition(memory_, isImage).begin() - memory_.begin();
+  const auto isSpecial = [](const MemoryUse& use) {
+    return use.memory->loan() || use.memory->root().type() != CL_MEM_OBJECT_BUFFER;
+  };
+  specialCount_ = std::ranges::partition(memory_, isSpecial).begin() - memory_.begin();
 }
 
-vulkan::Ticket Pass::run(Device& device) {
-  if (steps_.size() == 1) return steps_.front()->command().ticket;
+vulkan::Footprint Pass::acquire(Context& context, Device& device) {
+  const bool tracksAll = memory_.size() + buffers_.size() <= specialCount_ + mostTrackedUses;
+  // Otherwise, to acquire a plain buffer only tells which bytes it is.
+  const bool acquiresAll = tracksAll || context.devices().size() > 1 || context.hasMirrors();
   uses_.clear();
-  for (const MemoryUse& use : memory_) uses_.push_back(use.memory->acquire(device, use.access));
+  for (const MemoryUse& use : std::span(memory_).first(acquiresAll ? memory_.size() : specialCount_))
+    uses_.push_back(use.memory->acquire(device, use.access));
+  if (!tracksAll) return {std::span(uses_).first(specialCount_), {.reads = true, .writes = true}};
   for (const BufferUse& use : buffers_) uses_.push_back({use.buffer, use.access});
-  vulkan::Footprint footprint{uses_, untracked_};
-  // Images stay tracked, since an untracked access is only to buffers.
-  if (uses_.size() > imageCount_ + mostTrackedUses)
-    footprint = {footprint.uses.first(imageCount_), {true, true}};
+  return {uses_, untracked_};
+}
+
+vulkan::Ticket Pass::run(Context& context, Device& device) {
+  if (steps_.size() == 1) return steps_.front()->command().ticket;
+  const vulkan::Footprint footprint = acquire(context, device);
   vulkan::Stream& stream = device.vulkan().stream();
   if (!captured_) {
     std::unique_ptr<vulkan::Batch> batch = Recorder(stream).capture([&] {

@@ -38,12 +38,14 @@ class Pass {
 
   const Steps& steps() const { return steps_; }
   /// Only from a command that a Queue is running, and on one thread at a time.
-  vulkan::Ticket run(Device& device);
+  vulkan::Ticket run(Context& context, Device& device);
 
  private:
+  vulkan::Footprint acquire(Context& context, Device& device);
+
   const Steps steps_;
-  std::vector<MemoryUse> memory_;  ///< The images first.
-  size_t imageCount_ = 0;
+  std::vector<MemoryUse> memory_;
+  size_t specialCount_ = 0;  ///< The first of `memory_` are images or on loan, and are always tracked.
   std::vector<BufferUse> buffers_;
   vulkan::Access untracked_;
   uint64_t work_ = 0;

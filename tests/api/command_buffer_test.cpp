@@ -165,14 +165,24 @@ TEST_F(CommandBuffers, GiveWhatTheSameCommandsGiveWhenEnqueued) {
   EXPECT_EQ(read<uint8_t>(replayed.b), read<uint8_t>(enqueued.b));
 }
 
-TEST_F(CommandBuffers, AreOrderedWithTheHostOverManyBuffers) {
+TEST_F(CommandBuffers, OfManyBuffersAreOrderedWithTheHostAndWithImages) {
   const Kernel step = kernel(stepSource);
   std::vector<Buffer> buffers(40);
   for (Buffer& each : buffers) record(step, 1, each = buffer(std::vector{1U}), 1U);
   finalize();
-  for (const cl_uint expected : {4, 13, 40}) {
+  for (const cl_uint expected : {4, 13}) {
     ASSERT_CL(replay());
     EXPECT_EQ(read<cl_uint>(buffers[17]), std::vector{expected});
+  }
+  cl_image_desc shape{CL_MEM_OBJECT_IMAGE2D, 1, 1};
+  shape.mem_object = buffers[17];
+  const Buffer mirror = makeImage(context, {CL_R, CL_UNSIGNED_INT32}, shape), out = buffer(4);
+  const Kernel peek =
+      kernel("kernel void k(image2d_t in, global uint* out) { *out = read_imageui(in, (int2)0).x; }");
+  for (const cl_uint expected : {40, 121}) {
+    ASSERT_CL(replay());
+    launch(peek, {{1}}, mirror, out);
+    EXPECT_EQ(read<cl_uint>(out), std::vector{expected});
   }
 }
 
