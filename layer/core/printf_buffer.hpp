@@ -7,7 +7,7 @@
 namespace scoria::core {
 
 /// CL_DEVICE_PRINTF_BUFFER_SIZE: the bytes of records that one launch can leave.
-inline constexpr uint32_t printfCapacity = 1U << 20;
+inline constexpr uint32_t printfCapacity = 2U << 20;
 
 /// Where one launch leaves its printf records.
 class PrintfBuffer {
