@@ -31,4 +31,13 @@ Buffer* AddressSpace::find(const Device& device, uint64_t address) const {
   return place.first == &device && address <= entry.end && !entry.lifetime.expired() ? entry.buffer : nullptr;
 }
 
+std::vector<std::pair<uint64_t, uint64_t>> AddressSpace::spans(const Device& device) const {
+  std::vector<std::pair<uint64_t, uint64_t>> alive;
+  const std::lock_guard lock(mutex_);
+  for (const auto& [place, entry] : entries_) {
+    if (place.first == &device && !entry.lifetime.expired()) alive.emplace_back(place.second, entry.end);
+  }
+  return alive;
+}
+
 }  // namespace scoria::core

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 namespace scoria::core {
 
@@ -21,6 +22,8 @@ class AddressSpace {
   void remove(Device& device, Buffer& buffer);
   /// The buffer that an address is in, or just past; or null.
   Buffer* find(const Device& device, uint64_t address) const;
+  /// Where each buffer starts and ends on a device.
+  std::vector<std::pair<uint64_t, uint64_t>> spans(const Device& device) const;
 
  private:
   struct Entry {

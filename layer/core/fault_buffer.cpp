@@ -8,6 +8,7 @@
 
 #include "layer/base/log.hpp"
 #include "layer/core/fault_report.hpp"
+#include "layer/core/pointer_arguments.hpp"
 #include "layer/vulkan/buffer.hpp"
 #include "layer/vulkan/device.hpp"
 
@@ -49,9 +50,11 @@ class GivenBuffers {
   size_t nextSweep_ = 0;
 };
 
-std::vector<ValidRange> validRanges(Executable& executable) {
+std::vector<ValidRange> validRanges(Context& context, Executable& executable) {
   std::vector<ValidRange> ranges{{executable.variables().address, executable.data().size}};
   GivenBuffers::instance().listAlive(executable.device(), ranges);
+  for (const auto& [begin, end] : context.addresses().spans(executable.device()))
+    ranges.push_back({begin, end - begin});
   std::ranges::sort(ranges, {}, &ValidRange::address);
   std::vector<ValidRange> merged{ranges.front()};
   for (const ValidRange& range : ranges) {
@@ -67,8 +70,12 @@ std::vector<ValidRange> validRanges(Executable& executable) {
 
 }  // namespace
 
-ArgumentExtent extentOf(const Kernel::Binding& binding) {
-  return {binding.buffer ? binding.buffer->size() : 0};
+ArgumentExtent extentOf(const Kernel::Binding& binding, Device& device) {
+  // Nothing is known of where it points, so every access passes.
+  if (isStray(binding)) return {UINT64_MAX / 2, uint64_t{1} << 62};
+  if (!binding.buffer) return {};
+  return {binding.buffer->size(),
+          binding.pointer == 0 ? 0 : binding.pointer - binding.buffer->address(device)};
 }
 
 FaultBuffer::FaultBuffer(const Kernel& kernel, const Kernel::Instance& instance,
@@ -83,7 +90,7 @@ FaultBuffer::FaultBuffer(const Kernel& kernel, const Kernel::Instance& instance,
   }
   const bool followsPointers = reflection.untrackedAccess.reads || reflection.untrackedAccess.writes;
   const std::vector<ValidRange> ranges =
-      followsPointers ? validRanges(*instance.executable) : std::vector<ValidRange>(1);
+      followsPointers ? validRanges(kernel.context(), *instance.executable) : std::vector<ValidRange>(1);
   const FaultHeader header{.rangesOffset = static_cast<uint32_t>(
                                sizeof header + reflection.checkedAccesses.size() * sizeof(FaultRecord)),
                            .rangeCount = static_cast<uint32_t>(ranges.size())};

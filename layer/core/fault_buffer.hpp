@@ -13,7 +13,7 @@ struct ArgumentExtent {
   uint64_t size = 0;
   uint64_t offset = 0;
 };
-ArgumentExtent extentOf(const Kernel::Binding& binding);
+ArgumentExtent extentOf(const Kernel::Binding& binding, Device& device);
 
 /// Where one launch under SCORIA_CHECK records the accesses that were out of bounds.
 class FaultBuffer {

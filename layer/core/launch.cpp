@@ -308,8 +308,9 @@ class LaunchBuilder {
       case ParameterKind::PrintfBuffer: return printf_ ? printf_->buffer().address() : 0;
       case ParameterKind::Spill: return 0;
       case ParameterKind::FaultBuffer: return faults_->buffer().address();
-      case ParameterKind::BufferSize: return extentOf(kernel_.bindings()[index]).size;
-      case ParameterKind::BufferOffset: return extentOf(kernel_.bindings()[index]).offset;
+      case ParameterKind::BufferSize: return extentOf(kernel_.bindings()[index], executable_.device()).size;
+      case ParameterKind::BufferOffset:
+        return extentOf(kernel_.bindings()[index], executable_.device()).offset;
       case ParameterKind::SamplerLeastLevel:
         return std::bit_cast<uint32_t>(kernel_.bindings()[index].sampler.leastLevel);
       case ParameterKind::SamplerGreatestLevel:

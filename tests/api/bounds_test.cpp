@@ -38,6 +38,18 @@ struct Bounds : OpenClTest {
   }
 };
 
+TEST_F(Bounds, ASharedPointerMayReachAllOfItsAllocation) {
+  auto* const near = static_cast<int*>(clSVMAlloc(context, 0, 16, 0));
+  void* const far = clSVMAlloc(context, 0, 4, 0);
+  const Kernel store =
+      kernel("kernel void k(ulong far, int i, global int* p) { *(global int*)far = p[i] = 1; }");
+  ASSERT_EQ(clSetKernelArgSVMPointer(store, 2, near + 2), CL_SUCCESS);
+  for (const int index : {-2, 1}) EXPECT_EQ(reportsOf(store, {{1}}, far, index), "");
+  EXPECT_NE(reportsOf(store, {{1}}, far, 2), "");
+  clSVMFree(context, near);
+  clSVMFree(context, far);
+}
+
 TEST_F(Bounds, EachStrayAccessIsReportedAndLeftOut) {
   constexpr int pattern = 0x5a5a5a5a;
   const size_t margin = info<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 32;
