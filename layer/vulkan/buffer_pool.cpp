@@ -27,6 +27,14 @@ uint64_t budgetFor(const PhysicalDevice& physical) {
   return std::clamp(physical.memoryBytes / 16, 128 * mebibyte, 2048 * mebibyte);
 }
 
+/// A driver may give large pages only to a buffer with an allocation of its own, and scattered accesses to
+/// small pages take twice as long. Such buffers can use no more than half of the allocations that the device
+/// allows.
+bool wantsLargePages(uint64_t capacity, const PhysicalDevice& physical) {
+  const uint64_t allocations = std::max(physical.properties.limits.maxMemoryAllocationCount / 2, 1U);
+  return !physical.unifiedMemory && capacity >= std::max(2 * mebibyte, physical.memoryBytes / allocations);
+}
+
 VmaAllocationCreateInfo allocationFor(Placement placement, const PhysicalDevice& physical) {
   constexpr VmaAllocationCreateFlags mapped = VMA_ALLOCATION_CREATE_MAPPED_BIT;
   switch (placement) {
@@ -112,7 +120,9 @@ std::unique_ptr<Buffer> BufferPool::allocate(uint64_t capacity, Placement placem
   std::unique_ptr<Buffer> buffer(new Buffer(allocator_, capacity, placement));
   const VkBufferCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = capacity, .usage = Buffer::usage};
-  const VmaAllocationCreateInfo wanted = allocationFor(placement, device_.physical());
+  VmaAllocationCreateInfo wanted = allocationFor(placement, device_.physical());
+  if (placement == Placement::Device && wantsLargePages(capacity, device_.physical()))
+    wanted.flags |= VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT;
   VmaAllocationInfo allocation;
   const VkResult result = vmaCreateBufferWithAlignment(allocator_, &info, &wanted, Buffer::alignment,
                                                        &buffer->handle_, &buffer->allocation_, &allocation);
