@@ -14,12 +14,12 @@
 #include "gamma.cl"
 #include "log.cl"
 #include "mended.cl"
+#include "pow.cl"
 #include "remainder.cl"
 #include "root.cl"
 #include "sincos.cl"
 #if BITS == 32
 #include "atan.cl"
 #include "erf.cl"
-#include "pow.cl"
 #include "tanh.cl"
 #endif

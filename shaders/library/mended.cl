@@ -18,15 +18,6 @@ KEEP_SIGN_OF_ZERO(atanpi)
 KEEP_SIGN_OF_ZERO(erf)
 KEEP_SIGN_OF_ZERO(expm1)
 KEEP_SIGN_OF_ZERO(tan)
-
-double libclc_pow_f64(double, double);
-double libclc_powr_f64(double, double);
-
-/// A greater exponent gives the same power, but overflows on the way.
-HELPER double tame_exponent(double y) { return fabs(y) > 0x1p100 && isfinite(y) ? copysign(0x1p100, y) : y; }
-
-double pow_f64(double x, double y) { return libclc_pow_f64(x, tame_exponent(y)); }
-double powr_f64(double x, double y) { return libclc_powr_f64(x, tame_exponent(y)); }
 #endif
 
 real NAME(libclc_tanpi)(real);

@@ -7,6 +7,7 @@
 #if BITS == 32
 typedef float real;
 typedef uint word;
+typedef int signed_word;
 typedef ulong double_word;
 #define NAME(name) name##_f32
 #define PICK(single, double) single
@@ -15,6 +16,7 @@ typedef ulong double_word;
 #else
 typedef double real;
 typedef ulong word;
+typedef long signed_word;
 typedef unsigned _BitInt(128) double_word;
 #define NAME(name) name##_f64
 #define PICK(single, double) double

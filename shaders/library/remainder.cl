@@ -1,7 +1,5 @@
 // Remainders, by long division of the significands.
 
-typedef PICK(int, long) signed_word;
-
 typedef struct {
   real rest;
   int quotient;  ///< Its sign and its lowest seven bits.

@@ -35,7 +35,6 @@ HELPER word join_words(word high, word low, int shift) {
 
 /// Payne and Hanek's reduction: the angle that is left, and a quadrant in the low bits of the second lane.
 OUT_OF_LINE real2 NAME(reduce_huge_angle)(real x) {
-  if (!isfinite(x)) return NAN;
   // Earlier bits of 2 / pi would only add whole turns; three words outlast the worst cancellation.
   const word significand = bits_of(x) & MANTISSA_MASK | IMPLICIT_BIT;
   const int first = (int)(magnitude_of(x) >> MANTISSA_BITS) - BIAS - MANTISSA_BITS - 2 + BITS;
@@ -46,16 +45,14 @@ OUT_OF_LINE real2 NAME(reduce_huge_angle)(real x) {
                                mul_hi(significand, join_words(table[2], table[3], shift));
 
   // The top two bits count quadrants. The rest, read as signed, is the way from the nearest.
-  const word top = quarters >> BITS;
-  const word quadrant = (top + SIGN_BIT / 4) >> (BITS - 2);
-  const word sign = top << 2 & SIGN_BIT;
-  const double_word fraction = (sign != 0 ? -quarters : quarters) << 2;
-  const int zeros = min((int)clz((word)(fraction >> BITS)), BITS - 1);
-  const word halfPi = 0xc90fdaa22168c234 >> (64 - BITS);
-  const real angle =
-      mul_hi(join_words(fraction >> BITS, fraction, zeros), halfPi) * power_of_two(1 - BITS - zeros);
-  return (real2)(flip_sign(angle, sign ^ sign_of(x)),
-                 from_bits(bits_of(ROUNDER) | (x < 0 ? -quadrant : quadrant) & 3));
+  const double_word turned = x < 0 ? -quarters : quarters;
+  const word quadrant = ((word)(turned >> BITS) + SIGN_BIT / 4) >> (BITS - 2);
+  const signed_word high = turned >> (BITS - 2);
+  const word halfPi = 0x6487ed5110b4611a >> (64 - BITS);
+  const double_word angle = (double_word)high * halfPi + mul_hi((word)turned << 2, halfPi);
+  const real rounded =
+      mad((real)(word)angle, power_of_two(2 - 2 * BITS), (signed_word)(angle >> BITS) * power_of_two(2 - BITS));
+  return (real2)(isfinite(x) ? rounded : NAN, from_bits(bits_of(ROUNDER) | quadrant));
 }
 
 /// Of the reduced angle.
