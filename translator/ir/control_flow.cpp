@@ -1,6 +1,7 @@
 #include "translator/ir/control_flow.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <unordered_set>
 #include <utility>
 
@@ -9,10 +10,44 @@
 #include "translator/ir/post_order.hpp"
 
 namespace scoria::ir {
+namespace {
+
+/// Block::successors without an allocation, but for a switch. A block may come twice.
+void appendSuccessors(const Block& block, std::vector<Block*>& list) {
+  const Instruction* last = block.terminator();
+  if (last == nullptr) return;
+  if (last->op == Op::Switch) {
+    std::ranges::copy(block.successors(), std::back_inserter(list));
+    return;
+  }
+  for (Value* operand : last->operands()) {
+    if (auto* successor = operand->as<Block>()) list.push_back(successor);
+  }
+}
+
+}  // namespace
 
 std::vector<Block*> reversePostOrder(const Function& function) {
   if (function.blocks().empty()) return {};
-  std::vector<Block*> order = postOrder(function.entry(), [](Block* block) { return block->successors(); });
+  // Nearly every pass starts here, so this is postOrder without its hash set and its list for each node.
+  const auto [lowest, highest] = std::ranges::minmax(function.blocks(), {}, &Block::id);
+  std::vector<bool> seen(highest->id() - lowest->id() + 1);
+  std::vector<Block*> order;
+  std::vector<Block*> open;
+  std::vector<Block*> pending{function.entry()};  // Null closes the last of `open`.
+  while (!pending.empty()) {
+    Block* block = pending.back();
+    pending.pop_back();
+    if (block == nullptr) {
+      order.push_back(open.back());
+      open.pop_back();
+    } else if (!seen[block->id() - lowest->id()]) {
+      seen[block->id() - lowest->id()] = true;
+      open.push_back(block);
+      pending.push_back(nullptr);
+      appendSuccessors(*block, pending);
+    }
+  }
   std::reverse(order.begin(), order.end());
   return order;
 }

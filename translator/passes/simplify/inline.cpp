@@ -109,6 +109,15 @@ class Inliner {
            std::ranges::any_of(callee.arguments(), isPointer);
   }
 
+  /// Pointers to buffers have no objects to promote.
+  static bool gainsLittle(const Function& callee) {
+    const auto isPlain = [](Type type) {
+      return !type.isPointer() || type.space == Space::Global || type.space == Space::Constant;
+    };
+    return callee.inlining != Function::Inlining::Always && isPlain(callee.returnType) &&
+           std::ranges::all_of(callee.arguments(), isPlain, &Value::type);
+  }
+
   /// Folding makes offsets constant, which lets more objects be promoted.
   static void tidy(Function& function, Simplifier& simplifier) {
     constexpr unsigned mostRounds = 4;
@@ -134,14 +143,16 @@ class Inliner {
     if (callee.uses().size() == 1)
       return callee.inlining != Function::Inlining::Never || needsInlining(callee);
     const Size size = sizes_[&callee];
-    if (!needsInlining(callee) || size.expanded > allowance_) return false;
-    allowance_ -= std::min(allowance_, size.own);
+    uint64_t& allowance = gainsLittle(callee) ? smallAllowance_ : allowance_;
+    if (!needsInlining(callee) || size.expanded > allowance) return false;
+    allowance -= std::min(allowance, size.own);
     return true;
   }
 
   Translation& translation_;
   std::unordered_map<const Function*, Size> sizes_;
   uint64_t allowance_ = freeGrowth;
+  uint64_t smallAllowance_ = freeGrowth;  ///< For bodies that gain little; it does not grow with the module.
 };
 
 }  // namespace

@@ -8,7 +8,8 @@ namespace scoria::translator {
 
 /// Inlines, promotes private objects and simplifies. A body is inlined if it is small or called once; and
 /// also if it is marked Always or takes or gives a pointer, while that has added fewer than 20,000
-/// instructions plus 32 times the module's own. Other bodies stay functions, so size grows linearly.
+/// instructions plus 32 times the module's own (or just 20,000, for pointers to buffers). Other bodies stay
+/// functions, so size grows linearly.
 void inlineFunctions(Translation& translation);
 
 /// Turns each private object that is only accessed at constant offsets into SSA values, whatever the types of
