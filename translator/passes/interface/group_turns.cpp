@@ -22,8 +22,8 @@ bool isBrief(const Translation& translation) {
   bool needsOwnGroup = false;
   forEachInstruction(translation.module, [&](const Instruction& it) {
     ++size;
-    needsOwnGroup |= hasTrait(it.op, trait::Convergent) || it.has(Flag::Coherent) ||
-                     (it.op == Op::Input && !it.block()->function()->isKernel);
+    needsOwnGroup |= hasTrait(it.op, trait::Convergent) || hasTrait(it.op, trait::Atomic) ||
+                     it.has(Flag::Coherent) || (it.op == Op::Input && !it.block()->function()->isKernel);
   });
   return !needsOwnGroup && size <= longestBriefKernel;
 }

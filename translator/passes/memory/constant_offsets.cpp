@@ -17,7 +17,8 @@ void separateConstantOffsets(Translation& translation) {
   std::vector<std::pair<Instruction*, Value*>> replacements;
   for (Value* pointer : flow.pointers()) {
     Instruction* sum = pointer->as(Op::PtrAdd);
-    if (sum == nullptr || isArraySpace(sum->type().space)) continue;
+    if (sum == nullptr || sum->type().space == Space::Private) continue;
+    if (sum->type().space == Space::Local && !translation.target.has(Feature::CpuLanes)) continue;
     Parts parts = partsOf.get(sum->operand(0));
     if (parts.base == nullptr) parts.base = sum->operand(0);
     Offset offset;

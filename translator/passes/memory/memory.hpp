@@ -13,7 +13,7 @@ void inferSpaces(Translation& translation);
 void lowerMemCopies(Translation& translation);
 
 /// Moves the constant parts of buffer addresses to the end. Neighbouring accesses then share a base, and a
-/// driver folds the rest into the access.
+/// driver folds the rest into the access. On a CPU it does the same for local memory.
 void separateConstantOffsets(Translation& translation);
 
 /// Accesses through generic pointers branch on the pointer's tag. Afterwards no IsInSpace is left, no local
@@ -28,7 +28,7 @@ void analyzeBufferAccess(Translation& translation);
 void hoistLoopAccesses(Translation& translation);
 
 /// Within a block, neighbouring loads or stores that fill up to 16 aligned bytes become one: any in
-/// buffers, and those of vectors in local memory.
+/// buffers, and in local memory those of vectors, or on a CPU those of scalars.
 void mergeAccesses(Translation& translation);
 
 /// Makes the scopes and semantics of barriers and atomics valid for Vulkan, and sets Flag::Coherent on the

@@ -3,6 +3,7 @@
 #include "translator/passes/memory/access.hpp"
 #include "translator/passes/memory/alignments.hpp"
 #include "translator/passes/memory/memory.hpp"
+#include "translator/passes/memory/regions.hpp"
 #include "translator/passes/memory/words.hpp"
 
 namespace scoria::translator {
@@ -89,7 +90,8 @@ bool overlaps(const Group& group, int64_t offset, unsigned bytes) {
 
 class GroupFinder {
  public:
-  explicit GroupFinder(const Module& module) : alignments_(module) {
+  GroupFinder(const Module& module, bool mergesLocalScalars)
+      : alignments_(module), mergesLocalScalars_(mergesLocalScalars) {
     forEachInstruction(module, [&](Instruction& instruction) { visit(instruction); });
   }
 
@@ -118,8 +120,9 @@ class GroupFinder {
   }
 
   void visitMutable(Instruction& access, Pending& pending) {
-    // Merging local scalars would turn their array into one of vectors, with lanes chosen at run time.
-    const bool mayMerge = &pending != &local_ || accessedType(access).isVector();
+    const Type type = accessedType(access);
+    const bool mayMerge =
+        &pending != &local_ || (mergesLocalScalars_ ? !type.isVector() && type.bits >= 32 : type.isVector());
     const bool isLoad = access.op == Op::Load;
     // Another base may name the same bytes.
     const bool joinsStores =
@@ -141,6 +144,7 @@ class GroupFinder {
   }
 
   Alignments alignments_;
+  bool mergesLocalScalars_;
   std::vector<Group> groups_;
   Open readOnlyLoads_;
   Pending buffers_;
@@ -151,7 +155,14 @@ class GroupFinder {
 }  // namespace
 
 void mergeAccesses(Translation& translation) {
-  const GroupFinder finder(translation.module);
+  // Merging local scalars turns their array into one of vectors, with lanes chosen at run time. A GPU's
+  // driver does better by itself. On a CPU that choice is free, but it would cut the other accesses to
+  // vectors apart.
+  const bool mergesLocalScalars = translation.target.has(Feature::CpuLanes);
+  for (Variable* variable : translation.module.variables()) {
+    if (mergesLocalScalars && variable->type().space == Space::Local) raiseAlignment(variable);
+  }
+  const GroupFinder finder(translation.module, mergesLocalScalars);
   for (const Group& group : finder.groups()) mergeRuns(group);
 }
 

@@ -14,6 +14,25 @@ const Instruction* asResize(const Value* value) {
   return resizes && !it->has(Flag::Saturate) ? it : nullptr;
 }
 
+/// Widens narrow lanes straight from the words that they were packed in. A driver would otherwise first take
+/// each lane out, and then clear or fill the bits above it.
+Value* widenFromWords(Builder& b, const Instruction& it) {
+  const Instruction* taken = it.operand(0)->as(Op::Extract);
+  const Instruction* cast = (taken != nullptr ? taken : &it)->operand(0)->as(Op::Bitcast);
+  const unsigned from = it.operand(0)->type().bits;
+  if (cast == nullptr || cast->operand(0)->type().scalar() != i32 || from >= 32 || it.type().bits != 32)
+    return nullptr;
+  std::vector<Value*> lanes;
+  for (unsigned lane = 0; lane < it.type().lanes; ++lane) {
+    const unsigned bit = from * (taken != nullptr ? taken->literal<unsigned>(0) : lane);
+    Value* word = b.extract(cast->operand(0), bit / 32);
+    lanes.push_back(it.op == Op::UConvert ? b.mask(b.shiftRight(word, bit % 32), cast->type().laneMask())
+                                          : b.binaryWith(Op::ShiftRightArithmetic,
+                                                         b.shiftLeft(word, 32 - from - bit % 32), 32 - from));
+  }
+  return b.construct(lanes);
+}
+
 Value* foldResize(Builder& b, Instruction& it, KnownBits& known) {
   Value* x = it.operand(0);
   const unsigned from = x->type().bits;
@@ -24,6 +43,7 @@ Value* foldResize(Builder& b, Instruction& it, KnownBits& known) {
     const Instruction* parts = joined->operand(0)->as(Op::Construct);
     if (parts != nullptr && parts->type().bits == to) return b.bitcast(parts->operand(0), it.type());
   }
+  if (Value* widened = widenFromWords(b, it)) return widened;
   const Instruction* inner = asResize(x);
   if (inner == nullptr) return nullptr;
   Value* source = inner->operand(0);
