@@ -32,7 +32,9 @@ Event leaveWorkInFlight() {
   Event early = fill(queue, memory, 0);
   for (int i = 0; i < 20; ++i) session.launch(kernel, {{1 << 16}, {64}}, memory);
   for (int i = 0; i < 20; ++i) fill(queue, memory, i);
-  fill(session.queue, memory, 0, {create(clCreateUserEvent, session.context)});
+  // Kept where a leak checker finds it.
+  [[gnu::used]] static const cl_event neverSet = create(clCreateUserEvent, session.context);
+  fill(session.queue, memory, 0, {neverSet});
   return early;
 }
 
