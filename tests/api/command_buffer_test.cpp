@@ -93,7 +93,9 @@ TEST_F(CommandBuffers, AreRecordedInVulkanOnceAndAnUpdateCostsOnlyItsLaunch) {
   const auto run = [&] {
     finish();
     EXPECT_CL(replay());
-    return Spy::take();
+    const std::string seen = Spy::take();
+    // Whether a barrier comes first depends on what the device has finished.
+    return seen.substr(seen.starts_with('|') ? 1 : 0);
   };
   const auto launches = [&] { return std::ranges::count(run(), 'L'); };
   const std::string first = run();
