@@ -1,72 +1,12 @@
-// Any words give either shaders or a translator::Error that is the input's fault. For seeds, take the
-// *.cl.spv files that SCORIA_DUMP collects while the tests run.
+// SPIR-V modules, as clCreateProgramWithIL takes them.
 
-#include <algorithm>
-#include <cstring>
-#include <random>
-#include <string_view>
-#include <vector>
+#include "tests/fuzz/target.hpp"
+#include "tests/fuzz/translate.hpp"
 
-#include "translator/program.hpp"
-
-namespace {
-
-using namespace scoria::translator;
-
-constexpr size_t headerWords = 5;
-
-std::vector<uint32_t> wordsOf(const uint8_t* data, size_t size) {
-  std::vector<uint32_t> words(size / 4);
-  std::copy_n(data, words.size() * 4, reinterpret_cast<uint8_t*>(words.data()));
-  return words;
-}
-
-/// Changes one instruction and keeps the framing, which most changes of bytes would break.
-void mutate(std::vector<uint32_t>& words, const std::vector<size_t>& starts, std::minstd_rand& random) {
-  const size_t start = starts[random() % starts.size()];
-  const size_t other = starts[random() % starts.size()];
-  const size_t length = words[start] >> 16;
-  const auto at = [&](size_t index) { return words.begin() + static_cast<ptrdiff_t>(index); };
-  const size_t position = length > 1 ? 1 + random() % (length - 1) : 0;
-  uint32_t& operand = words[start + position];
-  switch (random() % 8) {
-    case 0: words.erase(at(start), at(start + length)); break;
-    case 1: std::rotate(at(std::min(start, other)), at(start), at(start + length)); break;
-    case 2: words[start] = (words[start] & ~0xffffU) | (words[other] & 0xffffU); break;
-    case 3: words[start] += static_cast<uint32_t>(random() % 17) - 8; break;
-    case 4: operand += static_cast<uint32_t>(random() % 9) - 4; break;
-    case 5: operand ^= 1U << random() % 32; break;
-    default: operand = words[std::min(other + position, words.size() - 1)];
-  }
-}
-
-}  // namespace
-
-extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t capacity);
-
-extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t capacity, unsigned seed) {
-  std::minstd_rand random(seed);
-  std::vector<uint32_t> words = wordsOf(data, size);
-  std::vector<size_t> starts;
-  for (size_t at = headerWords; at < words.size(); at += words[at] >> 16) {
-    if (words[at] >> 16 == 0 || at + (words[at] >> 16) > words.size()) break;
-    starts.push_back(at);
-  }
-  if (starts.empty() || random() % 8 == 0) return LLVMFuzzerMutate(data, size, capacity);
-  mutate(words, starts, random);
-  std::memcpy(data, words.data(), words.size() * 4);
-  return words.size() * 4;
-}
-
-extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  const std::vector<uint32_t> words = wordsOf(data, size);
-  try {
-    findSpecializations(words);
-    const Input input{words};
-    const Program program({&input, 1}, {}, Target::desktop());
-    for (size_t kernel = 0; kernel < program.kernels().size(); ++kernel) program.translate(kernel);
-  } catch (const Error& error) {
-    if (std::string_view(error.what()).starts_with("internal error")) throw;
-  }
+int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  const std::vector<uint32_t> words = scoria::fuzz::wordsOf({data, size});
+  const scoria::translator::Input input{words};
+  // The header's word for the generator means nothing to the translator.
+  scoria::fuzz::translateAll({&input, 1}, words.size() > 2 ? words[2] : 0);
   return 0;
 }

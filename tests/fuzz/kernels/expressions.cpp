@@ -31,7 +31,7 @@ std::string Expressions::piece(char kind, unsigned depth) {
     case 'a': return fmt::format("a{}", below(scalarCount));
     case 'p': return place(true, depth);
     case 's': return oneOf({"s0", "s0", "s1", "structs[lid]", "(*outer)"});
-    case 'm': return oneOf({"indexed.bytes", "g", "l", "any", "given"});
+    case 'm': return oneOf({"indexed.bytes", "g", "l", "any", "given", "shelf"});
     default: return std::to_string(below(static_cast<size_t>(kind - '0')));
   }
 }
@@ -77,6 +77,7 @@ std::string Expressions::memory(const std::string& type, unsigned bytes, bool wr
                               {"private", "fixed.bytes"},
                               {"private", "indexed.bytes"},
                               {"global", "g"},
+                              {"global", "shelf"},
                               {"local", "l"},
                               {"", "any"},
                               {"", "given"},
@@ -148,7 +149,8 @@ std::string Expressions::integer(unsigned depth) {
     pattern = oneOf({"min((int)$i, (int)$i)", "max((ulong)$i, (ulong)$i)", "rotate((uint)$i, (uint)$i)",
                      "mul_hi((uint)$i, (uint)$i)", "popcount((ulong)$i)", "clz((uint)$i)",
                      "((int)((float)(char)$i * (float)(uchar)$i + 0.25f))", "as_uint((float)(short)$i)",
-                     "as_uint2((ulong)$i).s$2"});
+                     "as_uint2((ulong)$i).s$2", "add_sat((int)$i, (int)$i)", "sub_sat((ulong)$i, (ulong)$i)",
+                     "hadd((int)$i, (int)$i)", "convert_uchar_sat((long)$i)", "vload8($i & 7, $m).s$8"});
   }
   return expand(pattern, depth - 1);
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "tests/fuzz/kernels/expressions.hpp"
 
 namespace scoria::fuzz {
@@ -10,6 +12,7 @@ namespace {
 constexpr const char* declarations = R"(#ifndef SHARED
 #define SHARED local
 #endif
+#ifndef ALIAS
 #define ALIAS(T) typedef T __attribute__((may_alias)) any_##T;
 #define ALIASES(T) ALIAS(T) ALIAS(T##2) ALIAS(T##4) ALIAS(T##8) ALIAS(T##16)
 ALIASES(char) ALIASES(uchar) ALIASES(short) ALIASES(ushort) ALIASES(int) ALIASES(uint) ALIASES(long) ALIASES(ulong)
@@ -21,8 +24,17 @@ typedef struct { char c; int i; short h[3]; ulong w; uint2 v; Pun u; Tight tight
 #define SUM(s) (s.c + 3UL * s.i + 5UL * s.h[0] + 7UL * s.h[1] + s.h[2] + s.w + s.v.y + s.u.word + s.tight.b + s.tight.w)
 #define MIX(x) (sum = (sum ^ sum >> 29) * 0x9e3779b97f4a7c15UL + (ulong)(x))
 #define PARAMETERS const global uint* in, global uchar* g, local uchar* l, local uint* board, local uchar* neighbours, \
-local Record* structs, volatile global uint* counter, uint lid
-#define ARGUMENTS in, g, l, board, neighbours, structs, counter, lid
+local Record* structs, volatile global uint* counter, volatile local uint* tally, uint lid
+#define ARGUMENTS in, g, l, board, neighbours, structs, counter, tally, lid
+#define table OWN(table)
+#define shelves OWN(shelves)
+#define f1 OWN(f1)
+#define f2 OWN(f2)
+#define body OWN(body)
+#define k OWN(k)
+#define shelf shelves[get_global_id(0)].bytes
+#endif
+#undef OWN
 )";
 
 constexpr const char* kernel =
@@ -30,17 +42,23 @@ constexpr const char* kernel =
 SHARED uint board[16];
 SHARED uchar neighbours[16];
 SHARED Record structs[16];
+SHARED uint tally[1];
 const uint lid = get_local_id(0);
 global uchar* g = (global uchar*)(out + 32 * get_global_id(0));
 local uchar* l = (local uchar*)(scratch + 16 * lid);
 volatile global uint* counter = out + 32 * get_global_size(0);
+#pragma unroll 1
 for (int i = 0; i < 16; i++) scratch[16 * lid + i] = in[i] + lid;
 neighbours[lid] = lid;
 Record first = RECORD(in[lid]);
 structs[lid] = first;
+if (lid == 0) *tally = 0;
+barrier(CLK_LOCAL_MEM_FENCE);
 const Record last = body(ARGUMENTS, seed, in[get_global_id(0)], g, first, &first);
-ulong sum = SUM(first) + 3 * SUM(structs[lid]) + neighbours[lid];
-for (int i = 0; i < 16; i++) MIX(scratch[16 * lid + i]);
+barrier(CLK_LOCAL_MEM_FENCE);
+ulong sum = SUM(first) + 3 * SUM(structs[lid]) + neighbours[lid] + *tally;
+#pragma unroll 1
+for (int i = 0; i < 16; i++) MIX(scratch[16 * lid + i] + 3 * ((global any_uint*)shelf)[i]);
 ((global any_ulong*)g)[8] = sum;
 ((global any_ulong*)g)[9] = SUM(last);
 }
@@ -48,10 +66,11 @@ for (int i = 0; i < 16; i++) MIX(scratch[16 * lid + i]);
 
 class Generator {
  public:
-  explicit Generator(uint32_t seed) : random_(seed) {}
+  explicit Generator(uint32_t seed) : seed_(seed), random_(seed) {}
 
   std::string run() {
-    text_ = declarations;
+    text_ = declarations + fmt::format("#define OWN(name) name##_{}\nglobal Arena shelves[{}];\n", seed_,
+                                       groupSize * groupCount);
     text_ += "constant uint table[16] __attribute__((aligned(16))) = {";
     for (unsigned i = 0; i < 16; ++i) text_ += random_.expand("(uint)$k, ");
     text_ += "};\n";
@@ -84,7 +103,8 @@ class Generator {
              "(PARAMETERS, uint u, ulong x, uchar* given, Record s0, Record* outer) {\n";
     text_ +=
         "Arena fixed = {{(uint4)((uint)x), (uint4)(1, 2, lid, u)}}, indexed = {{(uint4)(lid, 9, u, 8)}};\n"
-        "uint words[8] = {1, lid, 3, u};\nRecord s1 = RECORD(x ^ lid);\nuchar* any = l;\n"
+        "uint words[8] = {1, lid, 3, u};\nRecord s1 = RECORD(x ^ lid);\nuchar* any = l;\nuchar* slots[2] = "
+        "{g, given};\n"
         "int fuel = 12, sharedFuel = 6;\nulong sum = 0;\n";
     std::string summary = "MIX(SUM(s0));\nMIX(SUM(s1));\n";
     for (unsigned i = 0; i < Expressions::scalarCount; ++i) {
@@ -98,7 +118,10 @@ class Generator {
       for (unsigned lane = 0; lane < type.lanes; ++lane) summary += fmt::format("  MIX(v{}.s{:x});", i, lane);
       summary += "\n";
     }
+    // Few of the nested statements run, so these are what puts each kind of store to the test.
+    for (unsigned i = 0; i < statements / 8; ++i) store({isUniform});
     for (budget_ = statements; budget_ > 0;) statement({isUniform});
+    for (unsigned i = 0; i < statements / 4; ++i) store({isUniform});
     text_ += summary +
              "  MIX(fixed.quads[0].x); MIX(fixed.quads[0].y); MIX(((any_ulong*)fixed.bytes)[1]); "
              "MIX(fixed.quads[1].x);\n"
@@ -133,7 +156,13 @@ class Generator {
     assignment(in);
   }
 
+  void store(const Context& in) {
+    const VectorType type = random_.randomVectorType();
+    line(in, random_.memory(type.element, type.laneBytes, true, 1) + " = (x + lid) * 0x9e3779b1u + $i;");
+  }
+
   void assignment(const Context& in) {
+    if (random_.chance(15)) return store(in);
     const unsigned kind = random_.below(20);
     const unsigned index = random_.below(random_.vectors.size());
     const VectorType type = random_.randomVectorType();
@@ -146,7 +175,10 @@ class Generator {
       return line(in, random_.oneOf({"$s = $s;", "s0 = $c ? s1 : $s;", "$s.tight = $s.tight;",
                                      "any = (uchar*)$m;", "any = $c ? (uchar*)$m : (uchar*)$m;",
                                      "any = (uchar*)((ulong)(uchar*)$m + 4) - 4;", "indexed = fixed;",
-                                     "atomic_add(counter, (uint)$i);", "$a ^= any == (uchar*)$m;",
+                                     "atomic_add(counter, (uint)$i);", "atomic_xor(tally, (uint)$i);",
+                                     "slots[$i & 1] = $m;", "any = slots[$i & 1];",
+                                     "vstore3((uint3)((uint)$i, 1, (uint)$i), $i & 3, (any_uint*)$m);",
+                                     "vstore8(vload8($i & 7, $m), $i & 7, $m);", "$a ^= any == (uchar*)$m;",
                                      "for (int i = $i & 7; i < 1$6; i++) $m[i] = $m[i + 16];"}));
     }
     line(in, random_.oneOf({"$p = $i;", "$p ^= $i;", "$a = (ulong)$a * 31 + $i;", "MIX($i);"}));
@@ -242,6 +274,7 @@ class Generator {
                  random_.oneOf({"outer", "&structs[lid]", "&(Record)RECORD(lid)"}) + ");");
   }
 
+  uint32_t seed_;
   Expressions random_;
   std::string text_;
   std::vector<Helper> helpers_;
@@ -252,5 +285,11 @@ class Generator {
 }  // namespace
 
 std::string generateKernel(uint32_t seed) { return Generator(seed).run(); }
+
+std::vector<uint32_t> generateInput(uint32_t seed) {
+  std::vector<uint32_t> input(inputWords);
+  std::ranges::generate(input, std::mt19937(seed));
+  return input;
+}
 
 }  // namespace scoria::fuzz

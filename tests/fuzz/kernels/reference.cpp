@@ -30,6 +30,17 @@ void hostBarrier(void);
 #define get_group_id(axis) (hostGlobalId() / GROUP_SIZE)
 #define barrier(flags) hostBarrier()
 #define atomic_add __sync_fetch_and_add
+#define atomic_xor __sync_fetch_and_xor
+#define add_sat __builtin_elementwise_add_sat
+#define sub_sat __builtin_elementwise_sub_sat
+#define hadd(a, b) ((int)((long)(a) + (b) >> 1))
+#define convert_uchar_sat(x) ((uchar)min(max(x, 0L), 255L))
+#define vload8 hostLoad8
+#define vstore8 hostStore8
+#define vstore3 hostStore3
+static uchar8 vload8(size_t at, const uchar* p) { uchar8 v; for (int i = 0; i < 8; i++) v[i] = p[8 * at + i]; return v; }
+static void vstore8(uchar8 v, size_t at, uchar* p) { for (int i = 0; i < 8; i++) p[8 * at + i] = v[i]; }
+static void vstore3(uint3 v, size_t at, uint* p) { for (int i = 0; i < 3; i++) p[3 * at + i] = v[i]; }
 #define min __builtin_elementwise_min
 #define max __builtin_elementwise_max
 #define rotate __builtin_rotateleft32
@@ -54,8 +65,7 @@ std::string conversions() {
 extern "C" [[gnu::visibility("default")]] size_t hostGlobalId() { return globalId; }
 extern "C" [[gnu::visibility("default")]] void hostBarrier() { group->arrive_and_wait(); }
 
-std::optional<std::vector<uint32_t>> runOnHost(const std::string& source, const std::vector<uint32_t>& input,
-                                               uint32_t seed) {
+std::optional<HostProgram> HostProgram::compile(const std::string& source) {
   const test::ScratchFolder folder;
   const test::Outcome compiled =
       test::execute({"clang-22", "-x", "cl", "-cl-std=CL2.0", "-O0", "-w", "-fPIC", "-shared",
@@ -63,12 +73,16 @@ std::optional<std::vector<uint32_t>> runOnHost(const std::string& source, const 
                      "-DGROUP_COUNT=" + std::to_string(groupCount), "-o", folder / "kernel.so", "-"},
                     prelude + conversions() + source);
   if (compiled.status != 0) return std::nullopt;
-  const std::unique_ptr<void, int (*)(void*)> library(dlopen((folder / "kernel.so").c_str(), RTLD_NOW),
-                                                      dlclose);
+  void* library = dlopen((folder / "kernel.so").c_str(), RTLD_NOW);
   if (library == nullptr) throw std::runtime_error(dlerror());
-  const auto kernel =
-      reinterpret_cast<void (*)(uint32_t*, const uint32_t*, uint32_t*, uint32_t)>(dlsym(library.get(), "k"));
+  return HostProgram({library, dlclose});
+}
 
+std::vector<uint32_t> HostProgram::run(uint32_t seed) const {
+  const auto kernel = reinterpret_cast<void (*)(uint32_t*, const uint32_t*, uint32_t*, uint32_t)>(
+      dlsym(library_.get(), kernelName(seed).c_str()));
+  if (kernel == nullptr) throw std::runtime_error("the source has no kernel " + kernelName(seed));
+  const std::vector<uint32_t> input = generateInput(seed);
   std::vector<uint32_t> output(outputWords);
   std::vector<uint32_t> scratch(scratchWords);
   for (size_t first = 0; first < size_t{groupSize} * groupCount; first += groupSize) {
