@@ -86,7 +86,11 @@ void lower(T& limit, T most) {
 
 Target withoutDisabledFeatures(Target target) {
   for (const translator::FeatureName& entry : translator::featureNames) {
-    if (settings().disables(entry.name)) target.set(entry.feature, false);
+    // Nothing here can make a device flush denormals, so "all" does not claim that it does.
+    const bool isDisabled = entry.feature == Denormals32
+                                ? std::ranges::count(settings().disabled, entry.name) != 0
+                                : settings().disables(entry.name);
+    if (isDisabled) target.set(entry.feature, false);
   }
   for (const Restriction& restriction : restrictions) {
     if (settings().disables(restriction.name)) target.features &= ~restriction.absent.features;
