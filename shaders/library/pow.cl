@@ -114,7 +114,7 @@ real NAME(powr)(real x, real y) {
 /// not take a denormal.
 float relaxed_pow_f32(float x, float y) {
   const float size = fabs(x);
-  const bool needsCare = fabs(y) > 512 || (keeps_denormals() && size < FLT_MIN);
+  const bool needsCare = fabs(y) > 512 || (!has_AccurateExp32() && size < FLT_MIN);
   return finish_pow(x, y, needsCare ? exp2_f32(y * log2_f32(size)) : native_exp2(y * native_log2(size)));
 }
 #endif

@@ -22,16 +22,11 @@ Value* accurateOr(Emitter& e, const Call& call) {
   return (e.isRelaxed(call.type) ? Quick : accurate)(e, call);
 }
 
-/// Vulkan allows its exponentials a fraction of an ulp more than relaxed maths does.
+/// Vulkan allows its exponentials a fraction of an ulp more than relaxed maths does, and its logarithms may
+/// take a denormal for neither zero nor what it is. Hardware whose exp2 passes the probe is trusted with both.
 template <Lower Quick>
-Value* exponential(Emitter& e, const Call& call) {
+Value* accurateOrTrusted(Emitter& e, const Call& call) {
   return (e.has(Feature::AccurateExp32) ? accurateOr<Quick> : accurate)(e, call);
-}
-
-/// Where denormals are kept, Vulkan's logarithms may take one for neither zero nor what it is.
-template <Lower Quick>
-Value* logarithm(Emitter& e, const Call& call) {
-  return (e.has(Feature::Denormals32) ? accurate : accurateOr<Quick>)(e, call);
 }
 
 /// The last argument points to a second result, which is an integer.
@@ -114,8 +109,8 @@ constexpr Builtin table[] = {
     {cl::Cospi, "cospi", "ff", accurate},
     {cl::Erf, "erf", "ff", accurate},
     {cl::Erfc, "erfc", "ff", accurate},
-    {cl::Exp, "exp", "ff", exponential<asGlsl<GLSLstd450Exp>>},
-    {cl::Exp2, "exp2", "ff", exponential<asGlsl<GLSLstd450Exp2>>},
+    {cl::Exp, "exp", "ff", accurateOrTrusted<asGlsl<GLSLstd450Exp>>},
+    {cl::Exp2, "exp2", "ff", accurateOrTrusted<asGlsl<GLSLstd450Exp2>>},
     {cl::Exp10, "exp10", "ff", accurateOr<nativeExp10>},
     {cl::Expm1, "expm1", "ff", accurate},
     {cl::Fma, "fma", "ffff", fusedMultiplyAdd},
@@ -126,9 +121,9 @@ constexpr Builtin table[] = {
     {cl::Ldexp, "ldexp", "ffn", accurate},
     {cl::Lgamma, "lgamma", "ff", accurate},
     {cl::Lgamma_r, "lgamma_r", "ffp", withIntegerResult},
-    {cl::Log, "log", "ff", logarithm<asGlsl<GLSLstd450Log>>},
-    {cl::Log2, "log2", "ff", logarithm<asGlsl<GLSLstd450Log2>>},
-    {cl::Log10, "log10", "ff", logarithm<nativeLog10>},
+    {cl::Log, "log", "ff", accurateOrTrusted<asGlsl<GLSLstd450Log>>},
+    {cl::Log2, "log2", "ff", accurateOrTrusted<asGlsl<GLSLstd450Log2>>},
+    {cl::Log10, "log10", "ff", accurateOrTrusted<nativeLog10>},
     {cl::Log1p, "log1p", "ff", accurate},
     {cl::Logb, "logb", "ff", accurate},
     {cl::Pow, "pow", "fff", accurateOr<relaxedPower>},
