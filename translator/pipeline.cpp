@@ -63,8 +63,9 @@ constexpr Pass pipeline[] = {
 
     // What the device lacks.
     PASS(legalizeIntegers),
-    PASS(widenNarrowIntegers),
     PASS(disguiseByteSwaps),
+    PASS(widenNarrowIntegers),
+    PASS(disguiseByteSwaps),  // Widening hides some swaps from this pass, and shows it others.
     PASS(fuseMultiplyAdds),
     PASS(simplify),
 
