@@ -1,5 +1,9 @@
 #include "layer/vulkan/pipeline.hpp"
 
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <shared_mutex>
 #include <vector>
 
 #include "layer/base/disk_cache.hpp"
@@ -68,6 +72,33 @@ class CompiledCode {
   VkPipelineCache handle_ = VK_NULL_HANDLE;
 };
 
+/// Destroys pipelines late, and never while another is being created. Vulkan allows both at once: this is a
+/// precaution against NVIDIA's driver (580), where a launch has given another pipeline's result while threads
+/// were creating and destroying them on a busy GPU.
+class Reaper {
+ public:
+  static Reaper& instance() {
+    static Reaper& reaper = *new Reaper;
+    return reaper;
+  }
+
+  std::shared_lock<std::shared_mutex> holdOff() { return std::shared_lock(creating_); }
+
+  /// Does not wait: what cannot be destroyed now is left for a later call.
+  void add(std::function<void()> destroy) {
+    constexpr size_t mostKept = 64;
+    const std::lock_guard lock(mutex_);
+    dead_.push_back(std::move(destroy));
+    const std::unique_lock alone(creating_, std::try_to_lock);
+    for (; alone && dead_.size() > mostKept; dead_.pop_front()) dead_.front()();
+  }
+
+ private:
+  std::shared_mutex creating_;
+  std::mutex mutex_;
+  std::deque<std::function<void()>> dead_;
+};
+
 }  // namespace
 
 Pipeline::Pipeline(Device& device, std::span<const Binding> bindings)
@@ -113,6 +144,7 @@ Pipeline::Pipeline(Device& device, const PipelineSource& source) : Pipeline(devi
     }
   }
 
+  const std::shared_lock creating = Reaper::instance().holdOff();
   const CompiledCode code(device, source);
   check(device.calls().vkCreateComputePipelines(device.handle(), code.handle(), 1, &info, nullptr, &handle_),
         "vkCreateComputePipelines");
@@ -132,14 +164,14 @@ Pipeline::~Pipeline() {
   Stream& stream = device_.stream();
   if (stream.closed()) return;
   const auto destroy = [&device = device_, handle = handle_, layout = layout_, setLayout = setLayout_] {
-    if (device.stream().lost()) return;
+    if (device.stream().lost() || device.stream().closed()) return;
     device.calls().vkDestroyPipeline(device.handle(), handle, nullptr);
     device.calls().vkDestroyPipelineLayout(device.handle(), layout, nullptr);
     device.calls().vkDestroyDescriptorSetLayout(device.handle(), setLayout, nullptr);
   };
   // No command uses one whose construction failed, and its maker may be holding a Recorder.
   if (handle_) {
-    stream.watch(stream.last(), destroy);
+    stream.watch(stream.last(), [destroy] { Reaper::instance().add(destroy); });
   } else {
     destroy();
   }

@@ -164,9 +164,12 @@ TEST_F(Translate, TheTargetDecidesWhatAShaderUses) {
   EXPECT_EQ(reflect(doubles, "vulkan1.4,+float64,subgroup-size=64")["target"],
             "vulkan1.4,+float64,subgroup-size=64");
 
-  refuses(
-      {file("bytes.cl", "kernel void k(global char* p) { *p = p[1] / p[2]; }"), "--target", "desktop,-int8"},
-      "add +int8");
+  const auto withBytes = [&](const char* target) {
+    return succeeds({tool, "translate", "-", "--emit", "spvasm", "--target", target},
+                    "kernel void k(global char* p) { *p = p[1] / p[2]; }");
+  };
+  EXPECT_THAT(withBytes("desktop"), HasSubstr("OpCapability Int8"));
+  EXPECT_THAT(withBytes("desktop,-int8"), testing::Not(HasSubstr("OpCapability Int8")));
 
   const json onDevice = json::parse(
       succeeds({tool, "translate", "-", "--device", "", "-o", "/dev/null", "--reflect", "-"}, scale));
