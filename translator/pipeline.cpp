@@ -63,9 +63,8 @@ constexpr Pass pipeline[] = {
 
     // What the device lacks.
     PASS(legalizeIntegers),
-    PASS(disguiseByteSwaps),
     PASS(widenNarrowIntegers),
-    PASS(disguiseByteSwaps),  // Widening hides some swaps from this pass, and shows it others.
+    PASS(disguiseByteSwaps),
     PASS(fuseMultiplyAdds),
     PASS(simplify),
 
