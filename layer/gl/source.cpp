@@ -163,7 +163,8 @@ class TextureInspector {
   GLint ofLevel(GLint level, GLenum parameter) const { return ofImage(target_.name, level, parameter); }
 
   vulkan::ImageShape shapeOf(GLenum image, GLint level) const {
-    vulkan::ImageShape shape{.dimensions = target_.dimensions, .arrayed = target_.arrayed, .multisampled = target_.multisampled};
+    vulkan::ImageShape shape{
+        .dimensions = target_.dimensions, .arrayed = target_.arrayed, .multisampled = target_.multisampled};
     shape.width = ofImage(image, level, GL_TEXTURE_WIDTH);
     (target_.dimensions == 1 ? shape.layers : shape.height) = ofImage(image, level, GL_TEXTURE_HEIGHT);
     if (target_.dimensions > 1)

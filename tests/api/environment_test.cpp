@@ -52,7 +52,8 @@ TEST(Child, ComputesAsReportedWhateverTheHostsRounding) {
   const char* source = "kernel void k(global float* v) { v[2] += v[0]; v[0] *= v[1]; }";
   session.launch(session.kernel(source, "k"), {{1}}, values);
   const auto config = info<cl_device_fp_config>(clGetDeviceInfo, session.device, CL_DEVICE_SINGLE_FP_CONFIG);
-  EXPECT_THAT(session.read<float>(values), ElementsAre((config & CL_FP_DENORM) != 0 ? FLT_MIN / 2 : 0, 0.5, 1));
+  EXPECT_THAT(session.read<float>(values),
+              ElementsAre((config & CL_FP_DENORM) != 0 ? FLT_MIN / 2 : 0, 0.5, 1));
 }
 
 TEST(Child, BuildsForEachOfTwoDevices) {
@@ -103,7 +104,9 @@ struct Environment : testing::Test {
   ScratchFolder folder;
 };
 
-TEST_F(Environment, TheHostsArithmeticModesDoNotReachKernels) { run("ComputesAsReportedWhateverTheHostsRounding"); }
+TEST_F(Environment, TheHostsArithmeticModesDoNotReachKernels) {
+  run("ComputesAsReportedWhateverTheHostsRounding");
+}
 
 TEST_F(Environment, ASecondRunIsServedByTheCacheUnlessThatIsOffOrDamaged) {
   const auto doesTheWork = AllOf(HasSubstr("compiling"), HasSubstr("translating"));

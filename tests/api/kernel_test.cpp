@@ -209,8 +209,9 @@ TEST_F(Kernels, ALaunchKeepsItsArgumentsAndItsProgram) {
 
 TEST_F(Kernels, SubGroupsHaveTheirStatedSizeInTheLargestGroup) {
   if (info<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_MAX_NUM_SUB_GROUPS) == 0) GTEST_SKIP();
-  const Kernel k = kernel("kernel void k(global uint* out) { out[get_local_id(0)] = sub_group_reduce_add(1U); }",
-                          "k", "-cl-std=CL3.0");
+  const Kernel k =
+      kernel("kernel void k(global uint* out) { out[get_local_id(0)] = sub_group_reduce_add(1U); }", "k",
+             "-cl-std=CL3.0");
   const size_t items = info<size_t>(clGetKernelWorkGroupInfo, k, device, CL_KERNEL_WORK_GROUP_SIZE);
   const Buffer out = buffer(items * sizeof(cl_uint));
   launch(k, {{items}, {items}}, out);

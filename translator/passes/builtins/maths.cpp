@@ -23,7 +23,8 @@ Value* accurateOr(Emitter& e, const Call& call) {
 }
 
 /// Vulkan allows its exponentials a fraction of an ulp more than relaxed maths does, and its logarithms may
-/// take a denormal for neither zero nor what it is. Hardware whose exp2 passes the probe is trusted with both.
+/// take a denormal for neither zero nor what it is. Hardware whose exp2 passes the probe is trusted with
+/// both.
 template <Lower Quick>
 Value* accurateOrTrusted(Emitter& e, const Call& call) {
   return (e.has(Feature::AccurateExp32) ? accurateOr<Quick> : accurate)(e, call);
