@@ -227,7 +227,11 @@ TEST(Helpers, OneThatIsStoppedIsEndedHoweverLongTheSource) {
   for (const size_t padding : {0, 4 << 20}) {
     warmUp();
     const std::vector<pid_t> stopped = children();
-    for (const pid_t child : stopped) kill(child, SIGSTOP);
+    for (const pid_t child : stopped) {
+      kill(child, SIGSTOP);
+      // Until then, another of its threads could still answer.
+      ASSERT_EQ(waitpid(child, nullptr, WUNTRACED), child);
+    }
     const Result stuck = compile(request(storesValue + std::string(padding, ' '), "-DVALUE=1"), 1);
     EXPECT_THAT(stuck.log, HasSubstr("did not finish within 1 s"));
     EXPECT_EQ(children().size(), stopped.size() - 1);
