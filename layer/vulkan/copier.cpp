@@ -41,10 +41,14 @@ constexpr uint64_t mostBytesPerDispatch = 64 << 20;
 /// Vulkan copies row by row, at about a microsecond each on a GPU; more rows than this go to the shader.
 constexpr uint64_t mostSeparateRows = 64;
 constexpr uint64_t vectorBytes = 16;
-constexpr uint32_t vectorGroupSize = 128;
 /// From here on, a shader beats a discrete GPU's copy engine, which has a fraction of its memory's speed.
 constexpr uint64_t leastVectorCopyBytes = 2 << 20;
 constexpr uint64_t fillSeedBytes = 16 << 10;
+
+const Pipeline* builtOnce(Device& device, std::unique_ptr<Pipeline>& kept, std::span<const uint32_t> shader) {
+  if (!kept) kept = std::make_unique<Pipeline>(device, PipelineSource{shader, {&copyGroupSize, 1}});
+  return kept.get();
+}
 
 CopyParameters parametersFor(const Region& piece) {
   const auto [width, rows, slices] = piece.extent;
@@ -101,8 +105,7 @@ void Copier::copyRows(Recorder& recorder, Buffer& source, Buffer& destination, c
 
 void Copier::copyByShader(Recorder& recorder, Buffer& source, Buffer& destination, const Region& region,
                           std::span<const Use> uses) {
-  if (!regionPipeline_)
-    regionPipeline_ = std::make_unique<Pipeline>(device_, PipelineSource{regionShader, {&copyGroupSize, 1}});
+  const Pipeline* const pipeline = builtOnce(device_, regionPipeline_, regionShader);
   Region addressed = region;
   addressed.source.offset += source.address();
   addressed.destination.offset += destination.address();
@@ -114,8 +117,7 @@ void Copier::copyByShader(Recorder& recorder, Buffer& source, Buffer& destinatio
     parameters[i] = parametersFor(pieces[i]);
     const uint32_t groups =
         std::min((parameters[i].words + copyGroupSize - 1) / copyGroupSize, mostCopyGroups);
-    dispatches.push_back(
-        {regionPipeline_.get(), {groups, 1, 1}, std::as_bytes(std::span(&parameters[i], 1))});
+    dispatches.push_back({pipeline, {groups, 1, 1}, std::as_bytes(std::span(&parameters[i], 1))});
   }
   // The shader touches whole words.
   std::vector<Use> words(uses.begin(), uses.end());
@@ -125,18 +127,15 @@ void Copier::copyByShader(Recorder& recorder, Buffer& source, Buffer& destinatio
 
 void Copier::copyVectors(Recorder& recorder, Buffer& source, Buffer& destination, const Region& region,
                          std::span<const Use> uses) {
-  if (!vectorPipeline_)
-    vectorPipeline_ =
-        std::make_unique<Pipeline>(device_, PipelineSource{vectorShader, {&vectorGroupSize, 1}});
+  const Pipeline* const pipeline = builtOnce(device_, vectorPipeline_, vectorShader);
   const Pieces pieces(region, mostBytesPerDispatch);
   std::vector<VectorParameters> parameters(pieces.size());
   std::vector<Dispatch> dispatches;
   for (uint64_t i = 0; i < pieces.size(); ++i) {
     const auto [extent, from, to] = pieces[i];
     parameters[i] = {source.address() + from.offset, destination.address() + to.offset, extent.width};
-    const uint32_t groups = (extent.width / vectorBytes + vectorGroupSize - 1) / vectorGroupSize;
-    dispatches.push_back(
-        {vectorPipeline_.get(), {groups, 1, 1}, std::as_bytes(std::span(&parameters[i], 1))});
+    const uint32_t groups = (extent.width / vectorBytes + copyGroupSize - 1) / copyGroupSize;
+    dispatches.push_back({pipeline, {groups, 1, 1}, std::as_bytes(std::span(&parameters[i], 1))});
   }
   recorder.dispatch(dispatches, {uses});
 }

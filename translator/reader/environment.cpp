@@ -80,7 +80,7 @@ constexpr const char* graphicsModule = "this is a graphics (shader) SPIR-V modul
 
 /// What depends on the device is checked where a kernel reaches it, not where it is declared.
 void checkCapability(spv::Capability capability) {
-  const std::vector<uint32_t> known = supportedCapabilities(Target::desktop());
+  static const std::vector<uint32_t>& known = *new auto(supportedCapabilities(Target::desktop()));
   if (std::ranges::count(known, static_cast<uint32_t>(capability)) == 0 &&
       std::ranges::count(tolerated, capability) == 0) {
     throw Error("the SPIR-V capability " + nameOf(capability) + " is not supported");
