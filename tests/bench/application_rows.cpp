@@ -1,4 +1,4 @@
-// Kernels in the styles of scientific suites, photo editors and vision libraries.
+// Kernels in the styles of scientific suites, photo editors, ciphers and vision libraries.
 
 #include <algorithm>
 #include <array>
@@ -104,6 +104,65 @@ Measurement wavelet(Bench& b) {
       .approximate(out, 1e-3);
 }
 
+Measurement lattice(Bench& b) {
+  const size_t n = b.size(2000, 200);
+  const Buffer out = zeros(b, 36 * n * n);
+  return Launch(b, "physics", "lattice_step", {{n, n}}, floats(b, 9 * n * n, 0.1F, 0.2F), out,
+                words(b, n * n / 4, 2, 2), cl_int(n), cl_int(n), 1.2F)
+      .approximate(out, 1e-4);
+}
+
+Measurement traceSpheres(Bench& b) {
+  const size_t n = b.size(2048, 128);
+  const Buffer out = zeros(b, 16 * n * n);
+  return Launch(b, "physics", "trace_spheres", {{n, n}}, floats(b, 8 * 48), 48, out).approximate(out, 0.02);
+}
+
+Measurement tableCipher(Bench& b) {
+  const size_t n = b.size(4 * Mi, 32 * Ki);
+  const Buffer out = zeros(b, 16 * n);
+  return Launch(b, "ciphers", "table_cipher", {{n}, {256}}, words(b, 4 * n), out, words(b, 256, 0, 2),
+                words(b, 44, 0, 3))
+      .exact(out);
+}
+
+Measurement bigSquares(Bench& b) {
+  const size_t n = b.size(512 * Ki, 4 * Ki);
+  const Buffer out = zeros(b, 32 * n);
+  return Launch(b, "ciphers", "square_repeatedly", {{n}}, words(b, 8 * n), out, words(b, 8, 0, 2),
+                0x9e3779b9U, 32)
+      .exact(out);
+}
+
+Measurement blockDct(Bench& b) {
+  const size_t n = b.size(4096, 512);
+  const Buffer out = zeros(b, 4 * n * n);
+  return Launch(b, "blocks", "block_dct", {{n, n}, {8, 8}}, floats(b, n * n), out, floats(b, 64, 0, 1, 2),
+                Local{4 * 64}, cl_uint(n))
+      .approximate(out, 1e-4);
+}
+
+Measurement pairDistances(Bench& b) {
+  const size_t n = b.size(3000, 200);
+  const size_t padded = (n + 15) / 16 * 16;
+  const Buffer out = zeros(b, 4 * n * n);
+  return Launch(b, "blocks", "pair_distances", {{padded, padded}, {16, 16}}, words(b, 200 * n, 1000), out,
+                cl_int(n), 200)
+      .exact(out);
+}
+
+Measurement convLayer(Bench& b) {
+  const size_t side = b.size(224, 32);
+  const size_t channels = b.size(64, 16);
+  std::vector<uint16_t> weights;
+  // Halves from 0.125 to 1.
+  for (const uint32_t bits : randomWords(9 * channels * channels, 0xc00, 2)) weights.push_back(0x3000 + bits);
+  const Buffer out = zeros(b, 4 * channels * side * side);
+  return Launch(b, "blocks", "conv_layer", {{side, side, channels / 4}}, floats(b, channels * side * side),
+                b.buffer(weights), out, cl_int(side), cl_int(channels))
+      .approximate(out, 1e-4);
+}
+
 }  // namespace
 
 std::vector<Row> applicationKernelRows() {
@@ -116,7 +175,14 @@ std::vector<Row> applicationKernelRows() {
           {"kernel.to-grey", toGrey},
           {"kernel.resize", resize},
           {"kernel.to-lab", toLab},
-          {"kernel.wavelet", wavelet}};
+          {"kernel.wavelet", wavelet},
+          {"kernel.lattice", lattice},
+          {"kernel.trace-spheres", traceSpheres},
+          {"kernel.table-cipher", tableCipher},
+          {"kernel.big-squares", bigSquares},
+          {"kernel.block-dct", blockDct},
+          {"kernel.pair-distances", pairDistances},
+          {"kernel.conv-layer", convLayer}};
 }
 
 }  // namespace scoria::bench
