@@ -3,11 +3,11 @@
 namespace scoria::ir {
 
 Value* Cloner::copyOf(const Value* original) {
-  if (const auto found = copies_.find(original); found != copies_.end()) return found->second;
+  if (Value* known = copies_.get(original->id())) return known;
   if (!imports_) return const_cast<Value*>(original);
   if (const auto* constant = original->as<Constant>())
     return module_.constantLanes(constant->type(), constant->lanes());
-  if (const auto* function = original->as<Function>()) return copies_[original] = declare(*function);
+  if (const auto* function = original->as<Function>()) return copies_[original->id()] = declare(*function);
   const auto* variable = original->as<Variable>();
   if (variable == nullptr) return module_.undefined(original->type());
 
@@ -17,7 +17,7 @@ Value* Cloner::copyOf(const Value* original) {
   copy->bytes = variable->bytes;
   copy->isLibraryTable = variable->isLibraryTable;
   unfinished_.push_back(variable);
-  return copies_[original] = copy;
+  return copies_[original->id()] = copy;
 }
 
 std::vector<Block*> Cloner::cloneBlocks(List<Block*> blocks, Function& into) {

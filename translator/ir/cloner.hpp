@@ -1,9 +1,9 @@
 #pragma once
 
-#include <unordered_map>
 #include <vector>
 
 #include "translator/ir/module.hpp"
+#include "translator/ir/pointer_table.hpp"
 
 namespace scoria::ir {
 
@@ -16,7 +16,7 @@ class Cloner {
   Cloner(Module& module, const Module& source) : module_(module), imports_(&module != &source) {}
 
   /// From now on, copies use `copy` where the original uses `original`.
-  void map(const Value* original, Value* copy) { copies_[original] = copy; }
+  void map(const Value* original, Value* copy) { copies_[original->id()] = copy; }
   Value* copyOf(const Value* original);
 
   /// Appends copies of the blocks to `into`, in the same order.
@@ -29,7 +29,7 @@ class Cloner {
 
   Module& module_;
   bool imports_;
-  std::unordered_map<const Value*, Value*> copies_;
+  PointerTable<Value> copies_;            ///< By the id of the original.
   std::vector<const Value*> unfinished_;  ///< Functions without their bodies, variables without relocations.
 };
 

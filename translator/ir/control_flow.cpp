@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
@@ -30,9 +31,9 @@ void appendSuccessors(const Block& block, std::vector<Block*>& list) {
 std::vector<Block*> reversePostOrder(const Function& function) {
   if (function.blocks().empty()) return {};
   // Nearly every pass starts here, so this is postOrder without its hash set and its list for each node.
-  const auto [lowest, highest] = std::ranges::minmax(function.blocks(), {}, &Block::id);
-  std::vector<bool> seen(highest->id() - lowest->id() + 1);
+  std::vector<bool> seen(function.blockBound());
   std::vector<Block*> order;
+  order.reserve(function.blocks().size());
   std::vector<Block*> open;
   std::vector<Block*> pending{function.entry()};  // Null closes the last of `open`.
   while (!pending.empty()) {
@@ -41,8 +42,8 @@ std::vector<Block*> reversePostOrder(const Function& function) {
     if (block == nullptr) {
       order.push_back(open.back());
       open.pop_back();
-    } else if (!seen[block->id() - lowest->id()]) {
-      seen[block->id() - lowest->id()] = true;
+    } else if (!seen[block->number()]) {
+      seen[block->number()] = true;
       open.push_back(block);
       pending.push_back(nullptr);
       appendSuccessors(*block, pending);
@@ -81,25 +82,57 @@ std::vector<Function*> calleesFirst(Function* root,
   return order;
 }
 
-// Cooper, Harvey and Kennedy's iteration, on positions in reverse post-order.
-Dominators::Dominators(const Function& function) : order_(reversePostOrder(function)), nodes_(order_.size()) {
+Dominators::Dominators(const Function& function)
+    : order_(reversePostOrder(function)),
+      indices_(function.blockBound(), unreached),
+      children_(order_.size()),
+      nodes_(order_.size()) {
   const auto count = static_cast<uint32_t>(order_.size());
-  index_.reserve(count);
-  for (uint32_t i = 0; i < count; ++i) index_.emplace(order_[i], i);
-  std::vector<std::vector<uint32_t>> predecessors(count);
-  for (uint32_t i = count; i-- > 0;) {
-    for (Block* successor : order_[i]->successors()) predecessors[indexOf(successor)].push_back(i);
+  for (uint32_t i = 0; i < count; ++i) indices_[order_[i]->number()] = i;
+  findParents();
+
+  for (uint32_t i = count; i-- > 1;) {
+    nodes_[nodes_[i].parent].subtreeSize += nodes_[i].subtreeSize;
+    ++nodes_[nodes_[i].parent].childCount;
+  }
+  for (uint32_t i = 1; i < count; ++i)
+    nodes_[i].firstChild = nodes_[i - 1].firstChild + std::exchange(nodes_[i - 1].childCount, 0);
+  std::vector<uint32_t> numbered(count, 1);
+  for (uint32_t i = 1; i < count; ++i) {
+    Node& parent = nodes_[nodes_[i].parent];
+    children_[parent.firstChild + parent.childCount++] = order_[i];
+    nodes_[i].firstNumber = parent.firstNumber + numbered[nodes_[i].parent];
+    numbered[nodes_[i].parent] += nodes_[i].subtreeSize;
+  }
+}
+
+// Cooper, Harvey and Kennedy's iteration, on positions in reverse post-order.
+void Dominators::findParents() {
+  // Each block's edges are a list, with the latest predecessor first.
+  struct Edge {
+    uint32_t from;
+    uint32_t next;
+  };
+  const auto count = static_cast<uint32_t>(order_.size());
+  std::vector<Edge> edges;
+  std::vector<uint32_t> firstEdges(count, unreached);
+  std::vector<Block*> successors;
+  for (uint32_t i = 0; i < count; ++i) {
+    successors.clear();
+    appendSuccessors(*order_[i], successors);
+    for (const Block* successor : successors)
+      edges.push_back({i, std::exchange(firstEdges[indexOf(successor)], edges.size())});
   }
 
-  constexpr uint32_t unknown = ~0U;
-  for (uint32_t i = 1; i < count; ++i) nodes_[i].parent = unknown;
+  for (uint32_t i = 1; i < count; ++i) nodes_[i].parent = unreached;
   for (bool changed = true; changed;) {
     changed = false;
     for (uint32_t i = 1; i < count; ++i) {
-      uint32_t common = unknown;
-      for (uint32_t other : predecessors[i]) {
-        if (nodes_[other].parent == unknown) continue;
-        if (common == unknown) common = other;
+      uint32_t common = unreached;
+      for (uint32_t edge = firstEdges[i]; edge != unreached; edge = edges[edge].next) {
+        uint32_t other = edges[edge].from;
+        if (nodes_[other].parent == unreached) continue;
+        if (common == unreached) common = other;
         while (common != other) {
           uint32_t& deeper = common > other ? common : other;
           deeper = nodes_[deeper].parent;
@@ -108,25 +141,21 @@ Dominators::Dominators(const Function& function) : order_(reversePostOrder(funct
       changed |= std::exchange(nodes_[i].parent, common) != common;
     }
   }
+}
 
-  for (uint32_t i = count; i-- > 1;) nodes_[nodes_[i].parent].subtreeSize += nodes_[i].subtreeSize;
-  std::vector<uint32_t> numbered(count, 1);
-  for (uint32_t i = 1; i < count; ++i) {
-    const uint32_t parent = nodes_[i].parent;
-    nodes_[parent].children.push_back(order_[i]);
-    nodes_[i].firstNumber = nodes_[parent].firstNumber + numbered[parent];
-    numbered[parent] += nodes_[i].subtreeSize;
-  }
+std::span<Block* const> Dominators::children(const Block* block) const {
+  const Node& node = nodes_.at(indexOf(block));
+  return std::span(children_).subspan(node.firstChild, node.childCount);
 }
 
 Block* Dominators::parent(const Block* block) const {
   const uint32_t index = indexOf(block);
-  return index == 0 ? nullptr : order_[nodes_[index].parent];
+  return index == 0 ? nullptr : order_[nodes_.at(index).parent];
 }
 
 bool Dominators::dominates(const Block* above, const Block* below) const {
-  const Node& root = nodes_[indexOf(above)];
-  return nodes_[indexOf(below)].firstNumber - root.firstNumber < root.subtreeSize;
+  const Node& root = nodes_.at(indexOf(above));
+  return nodes_.at(indexOf(below)).firstNumber - root.firstNumber < root.subtreeSize;
 }
 
 }  // namespace scoria::ir

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <unordered_map>
+#include <span>
 #include <vector>
 
 #include "translator/ir/module.hpp"
@@ -26,22 +26,31 @@ class Dominators {
   explicit Dominators(const Function& function);
 
   const std::vector<Block*>& order() const { return order_; }  ///< Reverse post-order.
-  bool isReachable(const Block* block) const { return index_.contains(block); }
-  uint32_t indexOf(const Block* block) const { return index_.at(block); }  ///< In order().
-  Block* parent(const Block* block) const;                                 ///< Null for the entry.
-  const std::vector<Block*>& children(const Block* block) const { return nodes_[indexOf(block)].children; }
+  bool isReachable(const Block* block) const { return indexOf(block) != unreached; }
+  /// In order(), for a reachable block.
+  uint32_t indexOf(const Block* block) const {
+    return block->number() < indices_.size() ? indices_[block->number()] : unreached;
+  }
+  Block* parent(const Block* block) const;  ///< Null for the entry.
+  std::span<Block* const> children(const Block* block) const;
   /// A block dominates itself.
   bool dominates(const Block* above, const Block* below) const;
 
  private:
+  static constexpr uint32_t unreached = ~0U;
+
+  void findParents();
+
   struct Node {
     uint32_t parent = 0;
     uint32_t firstNumber = 0;  ///< In a pre-order of the tree, where a subtree is a run of numbers.
     uint32_t subtreeSize = 1;
-    std::vector<Block*> children;
+    uint32_t firstChild = 0;  ///< In children_.
+    uint32_t childCount = 0;
   };
   std::vector<Block*> order_;
-  std::unordered_map<const Block*, uint32_t> index_;
+  std::vector<uint32_t> indices_;  ///< By the number of a block.
+  std::vector<Block*> children_;
   std::vector<Node> nodes_;
 };
 

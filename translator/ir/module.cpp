@@ -1,10 +1,12 @@
 #include "translator/ir/module.hpp"
 
 #include <algorithm>
-#include <unordered_map>
+#include <memory_resource>
 #include <unordered_set>
+#include <utility>
 
 #include "translator/ir/float_bits.hpp"
+#include "translator/ir/pointer_table.hpp"
 
 namespace scoria::ir {
 
@@ -21,7 +23,7 @@ bool Constant::isAll(uint64_t bits) const {
 }
 
 void Instruction::dropUse(size_t index) {
-  std::vector<Use>& uses = operands_[index]->uses_;
+  auto& uses = operands_[index]->uses_;
   const Use last = uses.back();
   uses[usePositions_[index]] = last;
   last.user->usePositions_[last.operand] = usePositions_[index];
@@ -49,8 +51,6 @@ void Instruction::addOperand(Value* value) {
 
 void Instruction::setOperands(List<Value*> values) {
   if (operands_.empty()) {
-    operands_.reserve(values.size());
-    usePositions_.reserve(values.size());
     for (Value* value : values) addOperand(value);
     return;
   }
@@ -183,26 +183,34 @@ Block* Block::splitOffHead(Instruction* position) {
   return head;
 }
 
-template <class T>
-T* Module::adopt(T* value) {
-  std::unique_ptr<Value> owner(value);
-  owner->id_ = valueCount();
-  values_.push_back(std::move(owner));
+struct Module::Storage {
+  /// Values lie in the order of their making, which is mostly that in which passes visit them.
+  std::pmr::monotonic_buffer_resource memory;
+  PointerTable<Constant> constants;
+  PointerTable<Value> undefined;
+};
+
+template <class T, class... Arguments>
+T* Module::make(Arguments&&... arguments) {
+  T* value = new (storage_->memory.allocate(sizeof(T), alignof(T))) T(std::forward<Arguments>(arguments)...);
+  value->id_ = valueCount();
+  values_.push_back(value);
   return value;
 }
 
 Argument* Function::addArgument(Type type) {
   return arguments_.emplace_back(
-      module_->adopt(new Argument(type, this, static_cast<unsigned>(arguments_.size()))));
+      module_->make<Argument>(type, this, static_cast<unsigned>(arguments_.size())));
 }
 
-Block* Function::addBlock() { return blocks_.emplace_back(module_->adopt(new Block(this))); }
+Block* Function::addBlock() { return blocks_.emplace_back(module_->make<Block>(this, blockBound_++)); }
 
 void Function::keepBlocks(std::vector<Block*> kept) {
   if (kept.size() != blocks_.size()) {
-    const std::unordered_set<Block*> stays(kept.begin(), kept.end());
+    std::vector<bool> stays(blockBound_);
+    for (const Block* block : kept) stays[block->number()] = true;
     for (Block* block : blocks_) {
-      if (stays.contains(block)) continue;
+      if (stays[block->number()]) continue;
       for (const Use& use : std::vector<Use>(block->uses())) {
         if (use.user->op == Op::Phi) use.user->removeIncoming(block);
       }
@@ -213,13 +221,11 @@ void Function::keepBlocks(std::vector<Block*> kept) {
   blocks_ = std::move(kept);
 }
 
-struct Module::Interned {
-  std::unordered_multimap<uint64_t, Constant*> constants;
-  std::unordered_map<uint32_t, Value*> undefined;
-};
+Module::Module() : storage_(std::make_unique<Storage>()) {}
 
-Module::Module() : interned_(std::make_unique<Interned>()) {}
-Module::~Module() = default;
+Module::~Module() {
+  for (Value* value : values_) std::destroy_at(value);
+}
 
 Function* Module::kernel() const {
   const auto found =
@@ -228,14 +234,14 @@ Function* Module::kernel() const {
 }
 
 Function* Module::addFunction(std::string name, Type returnType) {
-  Function* function = functions_.emplace_back(adopt(new Function(this)));
+  Function* function = functions_.emplace_back(make<Function>(this));
   function->name = std::move(name);
   function->returnType = returnType;
   return function;
 }
 
 Variable* Module::addVariable(std::string name, Space space, uint64_t size, uint64_t alignment) {
-  Variable* variable = variables_.emplace_back(adopt(new Variable(space)));
+  Variable* variable = variables_.emplace_back(make<Variable>(space));
   variable->name = std::move(name);
   variable->size = size;
   variable->alignment = alignment;
@@ -262,29 +268,26 @@ Constant* Module::constantLanes(Type type, List<uint64_t> lanes) {
   const uint64_t mask = type.laneMask();
   uint64_t hash = type.key();
   for (uint64_t lane : lanes) hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15 + (lane & mask);
-  const auto [first, last] = interned_->constants.equal_range(hash);
-  for (auto at = first; at != last; ++at) {
-    const auto same = [&](uint64_t wanted, uint64_t held) { return (wanted & mask) == held; };
-    if (at->second->type() == type &&
-        std::equal(lanes.begin(), lanes.end(), at->second->lanes().begin(), same)) {
-      return at->second;
-    }
+  const auto same = [&](uint64_t wanted, uint64_t held) { return (wanted & mask) == held; };
+  for (; Constant* held = storage_->constants.get(hash); hash = hash * 0xbf58476d1ce4e5b9 + 1) {
+    if (held->type() == type && std::equal(lanes.begin(), lanes.end(), held->lanes().begin(), same))
+      return held;
   }
   std::vector<uint64_t> masked(lanes.begin(), lanes.end());
   for (uint64_t& lane : masked) lane &= mask;
-  return interned_->constants.emplace(hash, adopt(new Constant(type, std::move(masked))))->second;
+  return storage_->constants[hash] = make<Constant>(type, std::move(masked));
 }
 
 Value* Module::undefined(Type type) {
-  Value*& value = interned_->undefined[type.key()];
-  if (value == nullptr) value = adopt(new Value(Value::Kind::Undefined, type));
+  Value*& value = storage_->undefined[type.key()];
+  if (value == nullptr) value = make<Value>(Value::Kind::Undefined, type);
   return value;
 }
 
 Instruction* Module::create(Op op, Type type, List<Value*> operands, List<uint64_t> literals) {
-  Instruction* instruction = adopt(new Instruction(op, type));
+  Instruction* instruction = make<Instruction>(op, type);
   instruction->setOperands(operands);
-  instruction->literals.assign(literals.begin(), literals.end());
+  instruction->literals.assign(literals);
   return instruction;
 }
 

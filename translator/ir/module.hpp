@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "translator/ir/op.hpp"
+#include "translator/ir/small_vector.hpp"
 #include "translator/ir/type.hpp"
 
 namespace scoria::ir {
@@ -26,6 +27,8 @@ struct List : std::span<const T> {
   List() = default;
   List(std::initializer_list<T> items) : std::span<const T>(items.begin(), items.size()) {}
   List(const std::vector<T>& items) : std::span<const T>(items) {}
+  template <uint32_t Few>
+  List(const SmallVector<T, Few>& items) : std::span<const T>(items.begin(), items.size()) {}
   List(std::span<const T> items) : std::span<const T>(items) {}
 };
 
@@ -64,7 +67,7 @@ class Value {
   bool isUndefined() const { return kind_ == Kind::Undefined; }
 
   /// In no particular order. Changing an operand changes this list, so copy it before a loop that does.
-  const std::vector<Use>& uses() const { return uses_; }
+  const SmallVector<Use, 2>& uses() const { return uses_; }
   void replaceAllUsesWith(Value* replacement);
 
  protected:
@@ -76,7 +79,7 @@ class Value {
   Kind kind_;
   Type type_;
   uint32_t id_ = 0;
-  std::vector<Use> uses_;
+  SmallVector<Use, 2> uses_;
 };
 
 /// Interned: equal constants of a module are one object.
@@ -141,7 +144,7 @@ class Argument : public Value {
   unsigned index() const { return index_; }
 
  private:
-  friend class Function;
+  friend class Module;
   Argument(Type type, Function* function, unsigned index)
       : Value(valueKind, type), function_(function), index_(index) {}
   Function* function_;
@@ -155,7 +158,7 @@ class Instruction : public Value {
   Op op;
   uint16_t flags = 0;
   uint32_t location = 0;  ///< An index of the program's source locations, where those are kept; 0 for none.
-  std::vector<uint64_t> literals;
+  SmallVector<uint64_t, 1> literals;
 
   bool has(Flag flag) const { return (flags & static_cast<uint16_t>(flag)) != 0; }
   Instruction* set(Flag flag, bool present = true) {
@@ -167,7 +170,7 @@ class Instruction : public Value {
     return static_cast<T>(literals[index]);
   }
 
-  const std::vector<Value*>& operands() const { return operands_; }
+  const SmallVector<Value*, 4>& operands() const { return operands_; }
   Value* operand(size_t index) const { return operands_[index]; }
   void setOperand(size_t index, Value* value);
   void addOperand(Value* value);
@@ -209,11 +212,11 @@ class Instruction : public Value {
   void dropUse(size_t index);
   void dropLastOperand();
 
-  std::vector<Value*> operands_;
-  std::vector<uint32_t> usePositions_;  ///< Where each operand's list of uses names this instruction.
   Block* block_ = nullptr;
   Instruction* previous_ = nullptr;
   Instruction* next_ = nullptr;
+  SmallVector<Value*, 4> operands_;
+  SmallVector<uint32_t, 4> usePositions_;  ///< Where each operand's list of uses names this instruction.
 };
 
 /// What the source asks of the loop that a block heads.
@@ -246,6 +249,8 @@ class Block : public Value {
   Block* continueTarget = nullptr;
 
   Function* function() const { return function_; }
+  /// Distinct within the function and below Function::blockBound().
+  uint32_t number() const { return number_; }
   Iterator begin() const { return Iterator(first_); }
   Iterator end() const { return Iterator(nullptr); }
   Instruction* first() const { return first_; }
@@ -269,8 +274,11 @@ class Block : public Value {
  private:
   friend class Function;
   friend class Instruction;
-  explicit Block(Function* function) : Value(valueKind, voidType), function_(function) {}
+  friend class Module;
+  Block(Function* function, uint32_t number)
+      : Value(valueKind, voidType), function_(function), number_(number) {}
   Function* function_;
+  uint32_t number_;
   Instruction* first_ = nullptr;
   Instruction* last_ = nullptr;
 };
@@ -295,6 +303,7 @@ class Function : public Value {
   const std::vector<Block*>& blocks() const { return blocks_; }
   Block* entry() const { return blocks_.front(); }
   Block* addBlock();
+  uint32_t blockBound() const { return blockBound_; }
   /// Keeps only `kept`, in that order. The others' instructions are erased, what still used them uses an
   /// undefined value, and phis forget them.
   void keepBlocks(std::vector<Block*> kept);
@@ -306,6 +315,7 @@ class Function : public Value {
   Module* module_;
   std::vector<Argument*> arguments_;
   std::vector<Block*> blocks_;
+  uint32_t blockBound_ = 0;
 };
 
 class Module {
@@ -336,12 +346,12 @@ class Module {
 
  private:
   friend class Function;
-  struct Interned;
-  template <class T>
-  T* adopt(T* value);
+  struct Storage;
+  template <class T, class... Arguments>
+  T* make(Arguments&&... arguments);
 
-  std::vector<std::unique_ptr<Value>> values_;
-  std::unique_ptr<Interned> interned_;
+  std::unique_ptr<Storage> storage_;
+  std::vector<Value*> values_;
   std::vector<Function*> functions_;
   std::vector<Variable*> variables_;
 };

@@ -36,7 +36,7 @@ class Lowering {
 
  private:
   Value* lower(Emitter& e, Instruction& instruction) {
-    const std::vector<Value*>& operands = instruction.operands();
+    const List<Value*> operands = instruction.operands();
     switch (instruction.op) {
       case Op::OpenCL:
         return e.invoke(instruction.literals[0], instruction.type(), operands,

@@ -94,7 +94,7 @@ Bounds BoundsTracker::of(Builder& b, const Value* pointer) {
 
 void BoundsTracker::follow(Builder& b, Instruction& instruction) {
   if (instruction.op == Op::Call) {
-    for (const Value* argument : std::vector(instruction.operands())) {
+    for (const Value* argument : std::vector<Value*>(instruction.operands())) {
       if (!argument->type().isPointer()) continue;
       const Bounds bounds = of(b, argument);
       for (const auto part : parts) instruction.addOperand(bounds.*part);

@@ -13,7 +13,7 @@ using namespace ir;
 constexpr size_t widestPhi = 64;
 
 Value* knownTarget(const Instruction& it) {
-  const std::vector<Value*>& operands = it.operands();
+  const List<Value*> operands = it.operands();
   const auto isFirst = [&](const Value* target) { return target == operands[1]; };
   if (operands[0]->isUndefined() || std::all_of(operands.begin() + 2, operands.end(), isFirst))
     return operands[1];

@@ -89,7 +89,7 @@ Value* foldExtract(Builder& b, Instruction& it, KnownBits& known) {
 }
 
 Value* foldConstruct(Builder& b, Instruction& it) {
-  const std::vector<Value*>& lanes = it.operands();
+  const List<Value*> lanes = it.operands();
   const auto defined = std::ranges::find_if_not(lanes, &Value::isUndefined);
   if (defined == lanes.end()) return b.undefined(it.type());
 

@@ -1,9 +1,9 @@
 #include "translator/passes/simplify/simplify.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "translator/ir/control_flow.hpp"
+#include "translator/ir/pointer_table.hpp"
 #include "translator/passes/simplify/rules.hpp"
 #include "translator/passes/simplify/simplifier.hpp"
 #include "translator/passes/simplify/ssa_builder.hpp"
@@ -77,7 +77,7 @@ class AvailableValues {
   }
 
   const Dominators& dominators_;
-  std::unordered_map<uint64_t, Instruction*> byHash_;
+  PointerTable<Instruction> byHash_;
 };
 
 /// Only to a value that comes earlier: in a cycle that has just been cut off, another could define itself.

@@ -1,129 +1,51 @@
 #include "translator/passes/simplify/ssa_builder.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include "translator/ir/builder.hpp"
 
 namespace scoria::translator {
+namespace {
 
 using namespace ir;
 
-SsaBuilder::SsaBuilder(const Function& function)
-    : module_(function.module()), dominators_(function), nodes_(dominators_.order().size()) {
-  const std::vector<Block*>& order = dominators_.order();
-  const auto count = static_cast<uint32_t>(order.size());
-  for (uint32_t i = 0; i < count; ++i) {
-    for (Block* successor : order[i]->successors()) {
-      nodes_[dominators_.indexOf(successor)].predecessors.push_back(i);
-    }
-    if (i > 0) nodes_[i].parent = dominators_.indexOf(dominators_.parent(order[i]));
+auto graphOf(const Dominators& dominators) {
+  const std::vector<Block*>& order = dominators.order();
+  std::vector<SsaVariables<Value>::Edges> graph(order.size());
+  for (uint32_t i = 0; i < order.size(); ++i) {
+    for (Block* successor : order[i]->successors())
+      graph[dominators.indexOf(successor)].predecessors.push_back(i);
+    if (i > 0) graph[i].parent = dominators.indexOf(dominators.parent(order[i]));
   }
-  for (uint32_t i = count; i-- > 1;) {
-    Node& parent = nodes_[nodes_[i].parent];
-    nodes_[i].firstNumber = parent.subtreeSize;
-    parent.subtreeSize += nodes_[i].subtreeSize;
-  }
-  for (uint32_t i = 1; i < count; ++i) {
-    nodes_[i].firstNumber += nodes_[nodes_[i].parent].firstNumber;
-    for (uint32_t at : nodes_[i].predecessors) {
-      for (; at != nodes_[i].parent; at = nodes_[at].parent) {
-        if (!nodes_[at].frontier.empty() && nodes_[at].frontier.back() == i) break;
-        nodes_[at].frontier.push_back(i);
-      }
-    }
-  }
+  return graph;
 }
 
-bool SsaBuilder::dominates(uint32_t above, uint32_t below) const {
-  return nodes_[below].firstNumber - nodes_[above].firstNumber < nodes_[above].subtreeSize;
-}
+}  // namespace
+
+SsaBuilder::SsaBuilder(Module& module, Dominators dominators)
+    : SsaVariables(graphOf(dominators)), module_(module), dominators_(std::move(dominators)) {}
 
 void SsaBuilder::startVariable(Type type) {
-  for (uint32_t block : sites_) nodes_[block].isSite = false;
-  sites_.clear();
-  areJoinsPlaced_ = false;
   type_ = type;
-  scope_ = 0;
+  start(0);
 }
 
 void SsaBuilder::startVariable(const Block* scope, Value* initial) {
-  startVariable(initial->type());
-  scope_ = dominators_.indexOf(scope);
+  type_ = initial->type();
+  start(dominators_.indexOf(scope));
   define(scope, initial);
 }
 
-SsaBuilder::Node& SsaBuilder::site(uint32_t block) {
-  Node& node = nodes_[block];
-  if (!node.isSite) {
-    sites_.push_back(block);
-    node.isSite = true;
-    node.isJoin = false;
-    node.definition = node.phi = nullptr;
-  }
-  return node;
-}
+void SsaBuilder::define(const Block* block, Value* value) { assign(dominators_.indexOf(block), value); }
 
-void SsaBuilder::define(const Block* block, Value* value) {
-  site(dominators_.indexOf(block)).definition = value;
-}
+Value* SsaBuilder::atStart(const Block* block) { return valueAtStart(dominators_.indexOf(block)); }
 
-void SsaBuilder::placeJoins() {
-  if (areJoinsPlaced_) return;
-  areJoinsPlaced_ = true;
-  for (size_t i = 0; i < sites_.size(); ++i) {
-    for (uint32_t join : nodes_[sites_[i]].frontier) {
-      if (dominates(scope_, join)) site(join).isJoin = true;
-    }
-  }
-  std::sort(sites_.begin(), sites_.end(),
-            [&](uint32_t a, uint32_t b) { return nodes_[a].firstNumber < nodes_[b].firstNumber; });
-  uint32_t above = none;
-  for (uint32_t block : sites_) {
-    while (above != none && !dominates(above, block)) above = nodes_[above].siteAbove;
-    nodes_[block].siteAbove = above;
-    above = block;
-  }
-}
+Value* SsaBuilder::atEnd(const Block* block) { return valueAtEnd(dominators_.indexOf(block)); }
 
-Value* SsaBuilder::phiOf(uint32_t block) {
-  if (nodes_[block].phi == nullptr) {
-    nodes_[block].phi = Builder(dominators_.order()[block]).phi(type_);
-    emptyPhis_.push_back(block);
-  }
-  return nodes_[block].phi;
-}
+Value* SsaBuilder::addPhi(uint32_t block) { return Builder(dominators_.order()[block]).phi(type_); }
 
-Value* SsaBuilder::reachingEnd(uint32_t block) {
-  const auto after = std::partition_point(sites_.begin(), sites_.end(), [&](uint32_t candidate) {
-    return nodes_[candidate].firstNumber <= nodes_[block].firstNumber;
-  });
-  uint32_t at = after == sites_.begin() ? none : after[-1];
-  while (at != none && !dominates(at, block)) at = nodes_[at].siteAbove;
-  if (at == none) return module_.undefined(type_);
-  return nodes_[at].definition != nullptr ? nodes_[at].definition : phiOf(at);
-}
-
-Value* SsaBuilder::complete(Value* answer) {
-  while (!emptyPhis_.empty()) {
-    const Node& node = nodes_[emptyPhis_.back()];
-    emptyPhis_.pop_back();
-    for (uint32_t from : node.predecessors)
-      node.phi->addIncoming(reachingEnd(from), dominators_.order()[from]);
-  }
-  return answer;
-}
-
-Value* SsaBuilder::atStart(const Block* block) {
-  const uint32_t index = dominators_.indexOf(block);
-  if (index == 0) return module_.undefined(type_);
-  placeJoins();
-  const Node& node = nodes_[index];
-  return complete(node.isSite && node.isJoin ? phiOf(index) : reachingEnd(node.parent));
-}
-
-Value* SsaBuilder::atEnd(const Block* block) {
-  placeJoins();
-  return complete(reachingEnd(dominators_.indexOf(block)));
+void SsaBuilder::addIncoming(Value* phi, Value* value, uint32_t from) {
+  phi->as<Instruction>()->addIncoming(value, dominators_.order()[from]);
 }
 
 Value* soleIncoming(const Instruction& phi) {

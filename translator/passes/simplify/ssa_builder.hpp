@@ -1,17 +1,18 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "translator/ir/control_flow.hpp"
+#include "translator/ir/ssa_variables.hpp"
 
 namespace scoria::translator {
 
 /// Puts variables into SSA form, one after another, with only the phis that a question needs. The control
 /// flow must not change meanwhile, and only reachable blocks may be named.
-class SsaBuilder {
+class SsaBuilder : ir::SsaVariables<ir::Value> {
  public:
-  explicit SsaBuilder(const ir::Function& function);
+  explicit SsaBuilder(const ir::Function& function)
+      : SsaBuilder(function.module(), ir::Dominators(function)) {}
 
   const ir::Dominators& dominators() const { return dominators_; }
 
@@ -25,38 +26,15 @@ class SsaBuilder {
   ir::Value* atEnd(const ir::Block* block);
 
  private:
-  static constexpr uint32_t none = ~0U;
+  SsaBuilder(ir::Module& module, ir::Dominators dominators);
 
-  struct Node {
-    std::vector<uint32_t> predecessors;
-    std::vector<uint32_t> frontier;
-    uint32_t parent = none;
-    uint32_t firstNumber = 0;  ///< In a pre-order of the dominator tree.
-    uint32_t subtreeSize = 1;
-
-    // For the present variable, if the block is one of its sites.
-    bool isSite = false;
-    bool isJoin = false;
-    ir::Value* definition = nullptr;
-    ir::Instruction* phi = nullptr;
-    uint32_t siteAbove = none;
-  };
-
-  bool dominates(uint32_t above, uint32_t below) const;
-  Node& site(uint32_t block);
-  void placeJoins();
-  ir::Value* phiOf(uint32_t block);
-  ir::Value* reachingEnd(uint32_t block);
-  ir::Value* complete(ir::Value* answer);
+  ir::Value* undefined() override { return module_.undefined(type_); }
+  ir::Value* addPhi(uint32_t block) override;
+  void addIncoming(ir::Value* phi, ir::Value* value, uint32_t from) override;
 
   ir::Module& module_;
   ir::Dominators dominators_;
-  std::vector<Node> nodes_;
   ir::Type type_;
-  uint32_t scope_ = 0;
-  std::vector<uint32_t> sites_;  ///< Blocks that define the variable or may need a phi for it.
-  bool areJoinsPlaced_ = false;
-  std::vector<uint32_t> emptyPhis_;
 };
 
 /// The one value that a phi can have, or null.
