@@ -1,5 +1,7 @@
 #include "layer/core/event.hpp"
 
+#include <thread>
+
 #include "layer/core/queue.hpp"
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/stream.hpp"
@@ -7,13 +9,6 @@
 
 namespace scoria::core {
 namespace {
-
-/// The application's callbacks have a thread to themselves, so that a slow one holds up nothing but the
-/// others.
-const Worker& callbackWorker() {
-  static const Worker* const worker = new Worker;
-  return *worker;
-}
 
 std::shared_ptr<Event::Profile> profileFor(const Queue& queue) {
   if ((queue.properties() & CL_QUEUE_PROFILING_ENABLE) == 0) return nullptr;
@@ -51,6 +46,10 @@ cl_int Event::status() const {
 cl_int Event::wait() const {
   if (!settled()) {
     const vulkan::TraceSpan span("wait", "wait for an event");
+    // A worker that has just been given the command is done sooner than this thread could sleep and wake.
+    constexpr uint64_t spinNanoseconds = 50'000;
+    for (const uint64_t end = vulkan::now() + spinNanoseconds; !settled() && vulkan::now() < end;)
+      std::this_thread::yield();
     outcome_.wait(pending, std::memory_order_acquire);
   }
   if (queue_) stream().tryWait(ticket_);

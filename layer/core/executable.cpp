@@ -73,7 +73,6 @@ const vulkan::Pipeline& KernelShader::pipeline(std::span<const uint32_t> constan
   };
   const auto create = [&] {
     checkLocalMemory(device_, name_, shader_.reflection, constants);
-    const vulkan::TraceSpan span("build", "pipeline for", name_);
     log(LogLevel::Debug, "creating a pipeline for " + std::string(name_));
     const std::vector<vulkan::Binding> bindings =
         bindingsFor(device_.physical(), shader_.reflection.descriptors);

@@ -36,6 +36,7 @@ class KernelShader {
   Specializer& specializer() { return specializer_; }
 
   /// The pipeline for these specialisation constants. Only the first request for each takes a lock.
+  /// It may not be compiled yet.
   const vulkan::Pipeline& pipeline(std::span<const uint32_t> constants);
 
  private:

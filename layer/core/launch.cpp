@@ -158,7 +158,7 @@ KernelShader& specialize(const Kernel& kernel, const Kernel::Instance& instance,
   if (step == Specializer::Step::Build) {
     Specializer::buildInBackground(
         [instance, key, &general, values = std::vector(constants.begin(), constants.end())] {
-          instance.executable->shader(instance.index, key).pipeline(values);
+          instance.executable->shader(instance.index, key).pipeline(values).compile();
           general.specializer().markBuilt(values);
           log(LogLevel::Debug, "specialised " + instance.info().name + " for its arguments");
         });
@@ -213,7 +213,8 @@ class LaunchBuilder {
     Launch launch{.dispatches = dispatches_,
                   .memory = memory_,
                   .buffers = buffers_,
-                  .untracked = untrackedAccess(kernel_, reflection_)};
+                  .untracked = untrackedAccess(kernel_, reflection_),
+                  .compilesAside = executable_.kernels().size() > 1};
     if (printf_) launch.onComplete = *printf_;
     if (faults_) {
       launch.onComplete = [print = std::move(launch.onComplete), report = *faults_] {

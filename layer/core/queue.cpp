@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "layer/base/log.hpp"
+#include "layer/core/internal_events.hpp"
 #include "layer/core/traced_command.hpp"
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/recorder.hpp"
+#include "layer/vulkan/thread.hpp"
 #include "layer/vulkan/trace.hpp"
 
 namespace scoria::core {
@@ -230,16 +232,18 @@ void Queue::runDeferred(Deferred& deferred) {
   const bool caughtUp = --deferredCount_ == 0;
   lock.unlock();
 
-  if (!complaint.empty()) {
-    log(LogLevel::Error, complaint);
-    context_->notify(complaint.c_str());
-  }
   if (caughtUp) flush();
   stream_.pace();
+  if (complaint.empty()) return;
+  log(LogLevel::Error, complaint);
+  callbackWorker().post([context = context_, complaint] { context->notify(complaint.c_str()); });
 }
 
 Queue::Recorded Queue::record(const Launch& launch) {
   if (launch.dispatches.empty() && !launch.onComplete) return {};
+  for (const vulkan::Dispatch& dispatch : launch.dispatches) {
+    if (!dispatch.pipeline->isCompiled()) dispatch.pipeline->compile();
+  }
   uses_.clear();
   for (const MemoryUse& use : launch.memory) uses_.push_back(use.memory->acquire(device_, use.access));
   for (const BufferUse& use : launch.buffers) uses_.push_back({use.buffer, use.access});
@@ -256,27 +260,72 @@ Queue::Recorded Queue::record(const Launch& launch) {
   return recorded;
 }
 
+Queue::Command Queue::keep(const Launch& launch) {
+  return [this, kept = std::make_shared<KeptLaunch>(launch)] { return record(kept->launch()); };
+}
+
 void Queue::launch(const Request& request, const Launch& launch) {
-  const auto keep = [&] {
-    return [this, kept = std::make_shared<KeptLaunch>(launch)] { return record(kept->launch()); };
-  };
+  for (const vulkan::Dispatch& dispatch : launch.dispatches) {
+    if (dispatch.pipeline->isCompiled()) [[likely]]
+      continue;
+    if (launchOnceCompiled(request, launch)) return;
+    dispatch.pipeline->compile();
+  }
   if (sink_) [[unlikely]]
-    return sink_(request, launch, keep());
+    return sink_(request, launch, keep(launch));
   if (traceTrack_ != 0) [[unlikely]]
-    return enqueue(request, keep());
-  submit(request, {}, [&] { return record(launch); }, keep);
+    return submitCommand(request, {}, keep(launch));
+  submit(request, {}, [&] { return record(launch); }, [&] { return keep(launch); });
+}
+
+/// Defers a launch while another thread compiles its pipeline, unless the caller had better do that.
+bool Queue::launchOnceCompiled(const Request& request, const Launch& launch) {
+  if (!launch.compilesAside || sink_ || launch.dispatches.size() != 1) return false;
+  const vulkan::Pipeline& pipeline = *launch.dispatches.front().pipeline;
+  std::shared_ptr<const void> permit = vulkan::permitBackgroundWork();
+  if (!permit || !pipeline.claim()) return false;
+
+  const Ref<HostEvent> compiled = make<HostEvent>(*context_);
+  std::vector waits(request.waits.begin(), request.waits.end());
+  waits.push_back(compiled->handle());
+  Request later = request;
+  later.waits = waits;
+  anyWorker().post(
+      [permit = std::move(permit), queue = Ref(this), pipeline = pipeline.shared_from_this(), compiled] {
+        // After a failure, the launch tries again and reports its own.
+        vulkan::runLogged([&] { pipeline->compile(); });
+        compiled->finish(CL_SUCCESS);
+        queue->worker_.drain();
+        --queue->compiling_;
+        queue->compiling_.notify_all();
+      });
+  ++compiling_;
+  submitCommand(later, {}, keep(launch));
+  return true;
+}
+
+/// Other commands wait for such launches instead of queueing behind them, since careless programs count on a
+/// write taking their data at once.
+void Queue::awaitCompiles() const {
+  if (compiling_ <= 0 || worker_.isCurrent()) return;
+  for (int count = compiling_; count > 0; count = compiling_) compiling_.wait(count);
+}
+
+void Queue::submitCommand(const Request& request, Ordering ordering, Command command) {
+  if (traceTrack_ != 0) command = traced(stream_, traceTrack_, request, std::move(command));
+  submit(request, ordering, command, [&] { return std::move(command); });
 }
 
 void Queue::enqueue(const Request& request, Command command) {
   if (sink_) return sink_(request, {.memory = request.operands}, std::move(command));
-  if (traceTrack_ != 0) command = traced(stream_, traceTrack_, request, std::move(command));
-  submit(request, {}, command, [&] { return std::move(command); });
+  awaitCompiles();
+  submitCommand(request, {}, std::move(command));
 }
 
 void Queue::enqueueLengthy(const Request& request, Command command) {
   if (sink_) return enqueue(request, std::move(command));
-  if (traceTrack_ != 0) command = traced(stream_, traceTrack_, request, std::move(command));
-  submit(request, {.lengthy = !request.blocking}, command, [&] { return std::move(command); });
+  awaitCompiles();
+  submitCommand(request, {.lengthy = !request.blocking}, std::move(command));
 }
 
 void Queue::synchronize(const Request& request) {

@@ -53,11 +53,13 @@ struct Launch {
   /// Runs on the host, on any thread, after the kernel and before its event completes. It sees what the
   /// kernel wrote to Host buffers once it has invalidated them. It must not wait, enqueue or throw.
   std::function<void()> onComplete;
+  /// Whether a new pipeline is worth compiling on another thread, because launches of others may follow.
+  bool compilesAside = false;
 };
 
 /// A command queue. A command whose turn has come is recorded into its device's stream at once, on the
-/// caller's thread. One that waits for a user event or another device is recorded later, by the queue's
-/// worker.
+/// caller's thread. One that waits for a user event, another device or its pipeline is recorded later, by the
+/// queue's worker.
 class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
  public:
   /// `propertyList` is as the application gave it, with the terminator; empty if it gave none.
@@ -112,6 +114,10 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
   template <class Record>
   Recorded run(const Record& record, WaitList waits, Ordering ordering, const Event* event);
 
+  bool launchOnceCompiled(const Request& request, const Launch& launch);
+  void awaitCompiles() const;
+  Command keep(const Launch& launch);
+  void submitCommand(const Request& request, Ordering ordering, Command command);
   bool mayRunNow(WaitList waits, Ordering ordering) const;
   void defer(Event& event, WaitList waits, Ordering ordering, Command command);
   void runDeferred(Deferred& deferred);
@@ -128,6 +134,7 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
   std::atomic<cl_int> unseenFailure_ = CL_SUCCESS;
   std::atomic<vulkan::Ticket> last_ = 0;  ///< When every recorded command has completed.
   std::atomic<size_t> deferredCount_ = 0;
+  std::atomic<int> compiling_ = 0;  ///< Deferred launches whose pipelines are being compiled.
   const Sink sink_;
   const Worker worker_;
 

@@ -44,8 +44,8 @@ void Specializer::markBuilt(std::span<const uint32_t> constants) {
 void Specializer::buildInBackground(std::function<void()> build) {
   static const Worker* const worker = new Worker;
   worker->post([build = std::move(build)]() mutable {
-    // What the build holds goes with it, since releasing that calls Vulkan too.
-    vulkan::runInBackground([&] { std::exchange(build, nullptr)(); });
+    // What the build holds goes before the permit, since releasing that calls Vulkan too.
+    if (const auto permit = vulkan::permitBackgroundWork()) std::exchange(build, nullptr)();
   });
 }
 

@@ -1,9 +1,12 @@
 #include "layer/core/worker.hpp"
 
+#include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <vector>
 
 #include "layer/vulkan/thread.hpp"
 
@@ -74,6 +77,23 @@ void Worker::post(std::function<void()> task) const {
 void Worker::drain() const {
   std::unique_lock lock(state_->mutex);
   state_->drained.wait(lock, [&] { return !state_->busy || state_->thread == std::this_thread::get_id(); });
+}
+
+bool Worker::isCurrent() const {
+  const std::lock_guard lock(state_->mutex);
+  return state_->thread == std::this_thread::get_id();
+}
+
+const Worker& callbackWorker() {
+  static const Worker* const worker = new Worker;
+  return *worker;
+}
+
+const Worker& anyWorker() {
+  static const auto* const workers =
+      new std::vector<Worker>(std::max(std::thread::hardware_concurrency(), 1U));
+  static std::atomic<size_t> turn = 0;
+  return (*workers)[turn++ % workers->size()];
 }
 
 }  // namespace scoria::core

@@ -19,6 +19,8 @@ class Worker {
   void post(std::function<void()> task) const;
   /// Returns once no task is left; at once, if a task calls it.
   void drain() const;
+  /// Whether the caller is one of its tasks.
+  bool isCurrent() const;
 
  private:
   struct State;
@@ -26,5 +28,11 @@ class Worker {
 
   std::shared_ptr<State> state_;
 };
+
+/// The application's callbacks have a thread to themselves, so that a slow one holds up nothing but the
+/// others.
+const Worker& callbackWorker();
+/// For tasks that may run side by side: each call gives the next of as many workers as there are cores.
+const Worker& anyWorker();
 
 }  // namespace scoria::core

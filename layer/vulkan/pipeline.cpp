@@ -10,6 +10,7 @@
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/result.hpp"
 #include "layer/vulkan/stream.hpp"
+#include "layer/vulkan/trace.hpp"
 
 namespace scoria::vulkan {
 namespace {
@@ -101,6 +102,13 @@ class Reaper {
 
 }  // namespace
 
+struct Pipeline::Recipe {
+  std::vector<uint32_t> spirv;
+  std::vector<uint32_t> constants;
+  bool fixedSubgroupSize;
+  std::string name;
+};
+
 Pipeline::Pipeline(Device& device, std::span<const Binding> bindings)
     : device_(device), bindings_(bindings.begin(), bindings.end()) {
   if (bindings.empty()) return;
@@ -116,61 +124,75 @@ Pipeline::Pipeline(Device& device, std::span<const Binding> bindings)
 
 Pipeline::Pipeline(Device& device, const PipelineSource& source) : Pipeline(device, source.bindings) {
   if (setLayout_) layout_ = device.createPipelineLayout({&setLayout_, 1});
+  recipe_ = std::make_unique<Recipe>(Recipe{{source.spirv.begin(), source.spirv.end()},
+                                            {source.constants.begin(), source.constants.end()},
+                                            source.fixedSubgroupSize,
+                                            std::string(source.name)});
+}
+
+void Pipeline::compile() const {
+  const std::lock_guard lock(compiling_);
+  if (isCompiled()) return;
+  const Recipe& recipe = *recipe_;
+  const TraceSpan span("build", "pipeline for", recipe.name);
   std::vector<VkSpecializationMapEntry> entries;
-  for (uint32_t id = 0; id < source.constants.size(); ++id) entries.push_back({id, 4 * id, 4});
+  for (uint32_t id = 0; id < recipe.constants.size(); ++id) entries.push_back({id, 4 * id, 4});
   const VkSpecializationInfo specialization{.mapEntryCount = static_cast<uint32_t>(entries.size()),
                                             .pMapEntries = entries.data(),
-                                            .dataSize = source.constants.size_bytes(),
-                                            .pData = source.constants.data()};
-  const ShaderModule module(device, source.spirv);
+                                            .dataSize = std::span(recipe.constants).size_bytes(),
+                                            .pData = recipe.constants.data()};
+  const ShaderModule module(device_, recipe.spirv);
   VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                    .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                              .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                                              .module = module.handle(),
                                              .pName = "main",
                                              .pSpecializationInfo = &specialization},
-                                   .layout = layout_ ? layout_ : device.pipelineLayout()};
+                                   .layout = layout_ ? layout_ : device_.pipelineLayout()};
 
   const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroups{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
-      .requiredSubgroupSize = device.physical().target.subgroupSize};
-  if (source.fixedSubgroupSize && device.physical().subgroupSizeControl) {
+      .requiredSubgroupSize = device_.physical().target.subgroupSize};
+  if (recipe.fixedSubgroupSize && device_.physical().subgroupSizeControl) {
     // A group beyond the limit may not ask for a size. It has the device's default, which is this one.
-    const uint32_t items = source.constants[0] * source.constants[1] * source.constants[2];
-    if ((items - 1) / subgroups.requiredSubgroupSize < device.physical().mostSizedSubgroups)
+    const uint32_t items = recipe.constants[0] * recipe.constants[1] * recipe.constants[2];
+    if ((items - 1) / subgroups.requiredSubgroupSize < device_.physical().mostSizedSubgroups)
       info.stage.pNext = &subgroups;
-    if (source.constants[0] % subgroups.requiredSubgroupSize == 0) {
+    if (recipe.constants[0] % subgroups.requiredSubgroupSize == 0) {
       info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
     }
   }
 
   const std::shared_lock creating = Reaper::instance().holdOff();
-  const CompiledCode code(device, source);
-  check(device.calls().vkCreateComputePipelines(device.handle(), code.handle(), 1, &info, nullptr, &handle_),
+  VkPipeline handle = VK_NULL_HANDLE;
+  const CompiledCode code(device_, {recipe.spirv, recipe.constants, recipe.fixedSubgroupSize});
+  check(device_.calls().vkCreateComputePipelines(device_.handle(), code.handle(), 1, &info, nullptr, &handle),
         "vkCreateComputePipelines");
+  handle_.store(handle, std::memory_order_release);
+  const std::unique_ptr<const Recipe> spent = std::move(recipe_);
   code.store();
 
-  if (!source.name.empty()) {
-    const std::string text(source.name);
+  if (!recipe.name.empty()) {
     const VkDebugUtilsObjectNameInfoEXT name{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
                                              .objectType = VK_OBJECT_TYPE_PIPELINE,
-                                             .objectHandle = reinterpret_cast<uint64_t>(handle_),
-                                             .pObjectName = text.c_str()};
-    vkSetDebugUtilsObjectNameEXT(device.handle(), &name);
+                                             .objectHandle = reinterpret_cast<uint64_t>(handle),
+                                             .pObjectName = recipe.name.c_str()};
+    vkSetDebugUtilsObjectNameEXT(device_.handle(), &name);
   }
 }
 
 Pipeline::~Pipeline() {
   Stream& stream = device_.stream();
   if (stream.closed()) return;
-  const auto destroy = [&device = device_, handle = handle_, layout = layout_, setLayout = setLayout_] {
+  const auto destroy = [&device = device_, handle = handle_.load(), layout = layout_,
+                        setLayout = setLayout_] {
     if (device.stream().lost() || device.stream().closed()) return;
     device.calls().vkDestroyPipeline(device.handle(), handle, nullptr);
     device.calls().vkDestroyPipelineLayout(device.handle(), layout, nullptr);
     device.calls().vkDestroyDescriptorSetLayout(device.handle(), setLayout, nullptr);
   };
-  // No command uses one whose construction failed, and its maker may be holding a Recorder.
-  if (handle_) {
+  // No command uses one that was never compiled, and its maker may be holding a Recorder.
+  if (isCompiled()) {
     stream.watch(stream.last(), [destroy] { Reaper::instance().add(destroy); });
   } else {
     destroy();

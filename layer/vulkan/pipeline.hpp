@@ -3,8 +3,10 @@
 #include <volk.h>
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -46,20 +48,35 @@ class Pipeline : public std::enable_shared_from_this<Pipeline> {
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
 
-  VkPipeline handle() const { return handle_; }
+  /// The slow part of making a pipeline. It waits for a thread that is at it, and may be tried again.
+  void compile() const;
+  bool isCompiled() const { return handle_.load(std::memory_order_acquire) != VK_NULL_HANDLE; }
+  /// True for the first caller only, who is then to see to `compile`.
+  bool claim() const { return !claimed_.exchange(true); }
+
+  /// Compiles, if nobody has.
+  VkPipeline handle() const {
+    if (!isCompiled()) compile();
+    return handle_.load(std::memory_order_relaxed);
+  }
   std::span<const Binding> bindings() const { return bindings_; }
   /// Both are null without bindings: the pipeline then has the device's layout.
   VkDescriptorSetLayout setLayout() const { return setLayout_; }
   VkPipelineLayout layout() const { return layout_; }
 
  private:
+  struct Recipe;
+
   Pipeline(Device& device, std::span<const Binding> bindings);
 
   Device& device_;
   const std::vector<Binding> bindings_;
   VkDescriptorSetLayout setLayout_ = VK_NULL_HANDLE;
   VkPipelineLayout layout_ = VK_NULL_HANDLE;
-  VkPipeline handle_ = VK_NULL_HANDLE;
+  mutable std::mutex compiling_;
+  mutable std::unique_ptr<const Recipe> recipe_;  ///< Until it is compiled.
+  mutable std::atomic<VkPipeline> handle_ = VK_NULL_HANDLE;
+  mutable std::atomic<bool> claimed_ = false;
 };
 
 struct Dispatch {

@@ -5,13 +5,15 @@
 
 #include <atomic>
 #include <exception>
-#include <mutex>
 #include <utility>
 
 #include "layer/base/log.hpp"
 
 namespace scoria::vulkan {
 namespace {
+
+std::atomic<int> permits = 0;
+std::atomic<bool> isStopped = false;
 
 /// While it lives, this thread and those that it starts hear only of their own faults.
 class SignalBlock {
@@ -46,28 +48,17 @@ std::thread startThread(const char* name, std::function<void()> body) {
   });
 }
 
-namespace {
-
-struct Background {
-  std::mutex running;
-  std::atomic<bool> isStopped = false;
-};
-
-Background& background() {
-  static auto* const state = new Background;
-  return *state;
-}
-
-}  // namespace
-
-void runInBackground(const std::function<void()>& body) {
-  const std::lock_guard lock(background().running);
-  if (!background().isStopped) body();
+std::shared_ptr<const void> permitBackgroundWork() {
+  ++permits;
+  std::shared_ptr<const void> permit(&permits, [](const void*) {
+    if (--permits == 0) permits.notify_all();
+  });
+  return isStopped ? nullptr : permit;
 }
 
 void stopBackgroundWork() {
-  background().isStopped = true;
-  const std::lock_guard wait(background().running);
+  isStopped = true;
+  while (const int held = permits) permits.wait(held);
 }
 
 }  // namespace scoria::vulkan

@@ -57,6 +57,27 @@ TEST_F(Queues, UserEventHoldsBackItsQueueAndNoOther) {
   EXPECT_EQ(statusOf(first), CL_COMPLETE);
 }
 
+TEST_F(Queues, FirstLaunchesKeepTheirOrderWhileTheirPipelinesAreCompiled) {
+  constexpr int kernels = 9;
+  std::string source;
+  for (int digit = 1; digit <= kernels; ++digit) {
+    const std::string text = std::to_string(digit);
+    source += "kernel void k" + text + "(global int* n) { n[0] = 10 * n[0] + " + text + " + n[1]; }\n";
+  }
+  const Buffer number = buffer(std::vector{0, 0});
+  {
+    const Program program = build(source);
+    for (int digit = 1; digit <= kernels; ++digit) {
+      launch(Kernel(create(clCreateKernel, program, ("k" + std::to_string(digit)).c_str())), {{1}}, number);
+      if (digit != 6) continue;
+      int addend = -7;
+      ASSERT_CL(clEnqueueWriteBuffer(queue, number, CL_FALSE, 4, 4, &addend, 0, nullptr, nullptr));
+      addend = 0;
+    }
+  }
+  EXPECT_EQ(read<int>(number), (std::vector{123456012, -7}));
+}
+
 TEST_F(Queues, DeferredLaunchKeepsItsArguments) {
   const Buffer memory = buffer(std::vector<int>{1});
   const Event gate = userEvent();

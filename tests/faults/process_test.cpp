@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <future>
+#include <optional>
 #include <semaphore>
 #include <thread>
 
@@ -39,6 +40,19 @@ Event leaveWorkInFlight() {
 }
 
 CHILD_TEST(Exit, FromTheMainThread) { leaveWorkInFlight(); }
+
+CHILD_TEST(Exit, WhilePipelinesAreCompiled) {
+  static std::optional<Session> session;
+  static std::optional<Buffer> memory;
+  std::atexit([] {
+    if (session->read<int>(*memory) != std::vector{11}) std::_Exit(1);
+  });
+  const Program program = session.emplace().build(
+      "kernel void twice(global int* n) { *n *= 2; } kernel void next(global int* n) { ++*n; }");
+  memory = session->buffer(std::vector{5});
+  for (const char* name : {"twice", "next"})
+    session->launch(Kernel(create(clCreateKernel, program, name)), {{1}}, *memory);
+}
 
 CHILD_TEST(Exit, FromAnotherThread) {
   std::thread([] {
