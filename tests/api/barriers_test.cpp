@@ -7,6 +7,7 @@
 #include <deque>
 #include <thread>
 
+#include "layer/core/event.hpp"
 #include "tests/api/bytes.hpp"
 #include "tests/api/vulkan_calls.hpp"
 #include "tests/support/images.hpp"
@@ -224,6 +225,8 @@ struct Barriers : OpenClTest {
       return run(move, b.cells, a.cells, a.memory, b.memory, randomView().memory);
     };
     check(issue(random() % 44), "a command");
+    // A kernel's first launch is recorded on another thread. Asking for its status would submit the batch.
+    while (!core::eventOf(latest).settled()) std::this_thread::yield();
     if (random() % 16 == 0) check(clFlush(target), "clFlush");
   }
 

@@ -72,7 +72,7 @@ TEST_F(Queues, FirstLaunchesKeepTheirOrderWhileTheirPipelinesAreCompiled) {
       if (digit != 6) continue;
       int addend = -7;
       ASSERT_CL(clEnqueueWriteBuffer(queue, number, CL_FALSE, 4, 4, &addend, 0, nullptr, nullptr));
-      addend = 0;
+      addend = 0;  // Too early by the specification, but programs do it.
     }
   }
   EXPECT_EQ(read<int>(number), (std::vector{123456012, -7}));
