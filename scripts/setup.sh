@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What scripts/demo, scripts/test and .ci/run share: packages, the build, and a Vulkan device.
+# What the scripts here and .ci/run share: packages, the build, and a Vulkan device.
 # Each step does nothing when its result is already there.
 
 set -euo pipefail
@@ -24,14 +24,17 @@ die() {
   exit 1
 }
 
-apt_as_root() {
-  local command=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -y --no-install-recommends -oDpkg::Use-Pty=0 "$@")
+as_root() {
   if ((EUID == 0)); then
-    "${command[@]}"
+    "$@"
   else
-    command -v sudo >/dev/null || die "this needs root or sudo: apt-get $*"
-    sudo "${command[@]}"
+    command -v sudo >/dev/null || die "this needs root or sudo: $*"
+    sudo "$@"
   fi
+}
+
+apt_as_root() {
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -y --no-install-recommends -oDpkg::Use-Pty=0 "$@"
 }
 
 lists_are_fresh=
@@ -52,27 +55,30 @@ install_packages() {
   apt_as_root install --no-remove "${missing[@]}"
 }
 
-# The address of the Debian mirror that apt already uses for this release.
+# debian_mirror SUITE: the address that apt already uses for it, or else for this release.
 debian_mirror() {
-  # shellcheck disable=SC2016 # apt expands it.
-  apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' "Codename: $(release_name)" | sed -n 1p
+  local codename
+  for codename in "$1" "$(release_name)"; do
+    # shellcheck disable=SC2016 # apt expands it.
+    apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' "Codename: $codename"
+  done | sed -n 1p
 }
 
 release_name() { sed -n 's/^VERSION_CODENAME=//p' /etc/os-release; }
 
 private_apt=()
-# private_sources SUITE...: sets private_apt to the options with which apt sees only these suites, and keeps its
+# private_sources SUITE...: adds to private_apt the options with which apt sees only these suites, and keeps its
 # lists in the folder $scratch. The system's sources stay as they are.
 private_sources() {
   local mirror suite
-  [[ -n $(debian_mirror) ]] || update_lists
-  mirror=$(debian_mirror)
-  [[ -n $mirror ]] || die "apt's sources name no Debian mirror for $(release_name)"
+  [[ -n $(debian_mirror "$1") ]] || update_lists
   mkdir -p "$scratch/lists/partial" "$scratch/archives/partial"
   for suite; do
+    mirror=$(debian_mirror "$suite")
+    [[ -n $mirror ]] || die "apt's sources name no Debian mirror for $(release_name)"
     echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main"
   done >"$scratch/sources.list"
-  private_apt=(-oDir::Etc::SourceList="$scratch/sources.list" -oDir::Etc::SourceParts=-
+  private_apt+=(-oDir::Etc::SourceList="$scratch/sources.list" -oDir::Etc::SourceParts=-
     -oDir::State::Lists="$scratch/lists" -oDir::Cache="$scratch" -oAPT::Sandbox::User=root)
   apt-get -qq "${private_apt[@]}" --error-on=any update
 }
@@ -115,14 +121,17 @@ install_mesa() (
   apt_as_root "${private_apt[@]}" --no-remove -t "$backports" install "${mesa_packages[@]}"
 )
 
-# configure ON|OFF: with the tests or without them.
-configure() {
-  local packages=("${build_packages[@]}")
-  [[ $1 == OFF ]] || packages+=("${test_packages[@]}")
-  install_packages "${packages[@]}"
+# prepare PACKAGE...: all that a build needs, and these.
+prepare() {
+  install_packages "${build_packages[@]}" "$@"
   unpack_into_deps trixie "${debian13_headers[@]}"
   # Installing it would remove the libclc that the system's Mesa uses.
   unpack_into_deps "" libclc-22
+}
+
+# configure ON|OFF: with the tests or without them.
+configure() {
+  if [[ $1 == ON ]]; then prepare "${test_packages[@]}"; else prepare; fi
   if [[ ! -e build/build.ninja ]] || ! grep -qx "SCORIA_TESTS:BOOL=$1" build/CMakeCache.txt; then
     cmake --preset release -DSCORIA_TESTS="$1"
   fi
