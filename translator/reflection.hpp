@@ -125,6 +125,10 @@ struct Parameter {
 struct Access {
   bool reads = false;
   bool writes = false;
+
+  constexpr bool any() const { return reads || writes; }
+  constexpr Access operator|(Access other) const { return {reads || other.reads, writes || other.writes}; }
+  constexpr Access& operator|=(Access other) { return *this = *this | other; }
 };
 
 /// The printf buffer starts with two 32-bit words: the bytes of records asked for so far, and the capacity

@@ -91,7 +91,7 @@ cl_int clCommandNDRangeKernelKHR(cl_command_buffer_khr handle, cl_command_queue 
     setGroupSize(settings, groupSize);
     const core::Ref<RecordedLaunch> launch =
         core::make<RecordedLaunch>(buffer, kernel, list.copy(), updatable);
-    const size_t recorded = buffer.record(*launch, std::move(settings));
+    const size_t recorded = buffer.record(*launch, settings);
     if (point) *point = recorded;
     if (command) *command = launch->handle();
   });

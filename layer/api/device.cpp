@@ -12,7 +12,6 @@
 #include "layer/core/svm.hpp"
 #include "layer/vulkan/clock.hpp"
 #include "layer/vulkan/physical_device.hpp"
-#include "layer/vulkan/probe.hpp"
 #include "translator/environment.hpp"
 
 #include <algorithm>
@@ -39,7 +38,7 @@ constexpr cl_device_fp_atomic_capabilities_ext floatAtomics =
     CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT;
 
 cl_device_fp_config singleFloat(const Device& device) {
-  const bool keepsDenormals = vulkan::probeTarget(device.physical()).has(Feature::Denormals32);
+  const bool keepsDenormals = device.target().has(Feature::Denormals32);
   return basicFloat | CL_FP_FMA | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT | (keepsDenormals ? CL_FP_DENORM : 0);
 }
 
@@ -67,7 +66,7 @@ void answer(Device& device, cl_device_info name, const InfoReply& reply) {
   const vulkan::PhysicalDevice& physical = device.physical();
   const core::RangeLimits& limits = device.rangeLimits();
   const bool hasHalf = physical.target.has(Feature::Float16);
-  const bool hasDouble = physical.target.has(Feature::Float64);
+  const auto hasDouble = [&] { return device.expectedTarget().has(Feature::Float64); };
   const uint64_t largestVariable = std::min<uint64_t>(device.maxAllocationSize(), 128 << 20);
   switch (name) {
     // Identity.
@@ -103,7 +102,7 @@ void answer(Device& device, cl_device_info name, const InfoReply& reply) {
       return reply.array(translator::supportedInstructionSets());
     case CL_DEVICE_SPIRV_EXTENSIONS_KHR: return reply.array(translator::supportedExtensions());
     case CL_DEVICE_SPIRV_CAPABILITIES_KHR:
-      return reply.array(translator::supportedCapabilities(physical.target));
+      return reply.array(translator::supportedCapabilities(device.expectedTarget()));
     // That of -cl-std=CLC++.
     case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT:
       return reply.value<cl_version>(CL_MAKE_VERSION(1, 0, 0));
@@ -126,13 +125,13 @@ void answer(Device& device, cl_device_info name, const InfoReply& reply) {
       return reply.value<cl_device_fp_atomic_capabilities_ext>(floatAtomics);
     case CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT:
       return reply.value<cl_device_fp_atomic_capabilities_ext>(
-          hasDouble && physical.target.has(Feature::Int64Atomics) ? floatAtomics : 0);
+          hasDouble() && physical.target.has(Feature::Int64Atomics) ? floatAtomics : 0);
 
     // Arithmetic.
     case CL_DEVICE_ADDRESS_BITS: return reply.value<cl_uint>(64);
     case CL_DEVICE_HALF_FP_CONFIG: return reply.value<cl_device_fp_config>(hasHalf ? basicFloat : 0);
     case CL_DEVICE_SINGLE_FP_CONFIG: return reply.value<cl_device_fp_config>(singleFloat(device));
-    case CL_DEVICE_DOUBLE_FP_CONFIG: return reply.value<cl_device_fp_config>(hasDouble ? doubleFloat : 0);
+    case CL_DEVICE_DOUBLE_FP_CONFIG: return reply.value<cl_device_fp_config>(hasDouble() ? doubleFloat : 0);
     case CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR:
       return reply.value<cl_device_integer_dot_product_capabilities_khr>(
           CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
@@ -154,7 +153,7 @@ void answer(Device& device, cl_device_info name, const InfoReply& reply) {
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: return reply.value<cl_uint>(hasHalf);
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: return reply.value<cl_uint>(hasDouble);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: return reply.value<cl_uint>(hasDouble());
 
     // Execution.
     case CL_DEVICE_MAX_COMPUTE_UNITS: return reply.value<cl_uint>(physical.computeUnits);

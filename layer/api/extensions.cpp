@@ -87,7 +87,7 @@ std::vector<cl_name_version> commonExtensions(std::span<core::Device* const> dev
 
 std::vector<cl_name_version> deviceExtensions(core::Device& device) {
   std::vector<cl_name_version> list = commonExtensions(std::array{&device});
-  append(list, frontend::languageExtensions(device.physical().target));
+  append(list, frontend::languageExtensions(device.expectedTarget()));
   if (core::isEmbedded(device.physical())) {
     for (const std::string_view name : core::embeddedExtensions) list.push_back(nameVersion(name, 1, 0));
   }
@@ -96,7 +96,7 @@ std::vector<cl_name_version> deviceExtensions(core::Device& device) {
 
 std::vector<cl_name_version> languageFeatures(const core::Device& device) {
   std::vector<cl_name_version> list;
-  append(list, frontend::languageFeatures(device.physical().target));
+  append(list, frontend::languageFeatures(device.expectedTarget()));
   return list;
 }
 

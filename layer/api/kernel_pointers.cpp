@@ -14,10 +14,7 @@ using translator::ArgumentKind;
 
 namespace {
 
-void requireSvm(const Kernel& kernel) {
-  require(core::svmDeviceOf(kernel.context()) != nullptr, CL_INVALID_OPERATION,
-          "no device of the context has shared virtual memory");
-}
+void requireSvm(const Kernel& kernel) { core::svmDeviceOf(kernel.context()); }
 
 std::vector<uint64_t> checkedPointers(size_t size, const void* value) {
   require(size % sizeof(uint64_t) == 0 && (value || size == 0), CL_INVALID_VALUE,

@@ -41,15 +41,14 @@ SvmPlace checkedSvmRange(const Queue& queue, const void* pointer, size_t size) {
 void* clSVMAlloc(cl_context handle, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
   return guarded(nullptr, [&] {
     core::Context& context = checked<core::Context>(handle);
-    core::Device* const device = core::svmDeviceOf(context);
-    require(device != nullptr, CL_INVALID_OPERATION, "no device of the context has shared virtual memory");
+    core::Device& device = core::svmDeviceOf(context);
     require((flags & ~cl_svm_mem_flags{CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY}) == 0,
             CL_INVALID_VALUE, "flags may only give the kernels' access: SVM is coarse-grained");
-    require(size != 0 && size <= device->maxAllocationSize(), CL_INVALID_BUFFER_SIZE,
+    require(size != 0 && size <= device.maxAllocationSize(), CL_INVALID_BUFFER_SIZE,
             "size is 0, or exceeds CL_DEVICE_MAX_MEM_ALLOC_SIZE");
     require(std::popcount(alignment) <= 1 && alignment <= core::Device::bufferAlignment, CL_INVALID_VALUE,
             "alignment must be 0, or a power of two up to 128");
-    return core::allocateSvm(context, *device, checkedMemoryFlags(flags, nullptr), size);
+    return core::allocateSvm(context, device, checkedMemoryFlags(flags, nullptr), size);
   });
 }
 

@@ -17,10 +17,10 @@ void AddressSpace::add(Device& device, Buffer& buffer) {
   entries_.insert({{&device, begin}, {&buffer, end, buffer.lifetime()}});
 }
 
-void AddressSpace::remove(Device& device, Buffer& buffer) {
+bool AddressSpace::remove(Device& device, Buffer& buffer) {
   const uint64_t begin = buffer.address(device);
   const std::lock_guard lock(mutex_);
-  entries_.erase({&device, begin});
+  return entries_.erase({&device, begin}) != 0;
 }
 
 Buffer* AddressSpace::find(const Device& device, uint64_t address) const {

@@ -19,7 +19,8 @@ class AddressSpace {
 
   /// The buffer is no view.
   void add(Device& device, Buffer& buffer);
-  void remove(Device& device, Buffer& buffer);
+  /// False if it was not there.
+  bool remove(Device& device, Buffer& buffer);
   /// The buffer that an address is in, or just past; or null.
   Buffer* find(const Device& device, uint64_t address) const;
   /// Where each buffer starts and ends on a device.
@@ -33,8 +34,8 @@ class AddressSpace {
   };
 
   mutable std::mutex mutex_;
-  std::map<std::pair<const Device*, uint64_t>, Entry>
-      entries_;  ///< A dead one stays until its place is taken.
+  /// A dead one stays until its place is taken.
+  std::map<std::pair<const Device*, uint64_t>, Entry> entries_;
 };
 
 }  // namespace scoria::core

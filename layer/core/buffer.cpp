@@ -98,7 +98,7 @@ vulkan::Buffer& Buffer::storageFor(Device& device, vulkan::Access access) {
   Replica& replica = replicaOn(device);
   Buffer& whole = root();
   if (access.writes) advanceVersion();
-  if (whole.replicas_.size() > 1 && (access.reads || access.writes)) {
+  if (whole.replicas_.size() > 1 && access.any()) {
     if (!replica.current) whole.refresh(device, replica);
     for (Replica& other : whole.replicas_)
       other.current = &other == &replica || (other.current && !access.writes);

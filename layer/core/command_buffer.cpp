@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "layer/core/image.hpp"
 #include "layer/core/launch.hpp"
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/stream.hpp"
@@ -12,6 +13,16 @@ namespace {
 
 /// After this many runs with no update, the launches that were updated are captured with the others again.
 constexpr uint64_t runsToSettle = 8;
+
+std::vector<Ref<Memory>> operandsOf(const LaunchSettings& settings) {
+  std::vector<Ref<Memory>> operands;
+  for (const Kernel::Binding& binding : settings.arguments->bindings()) {
+    if (binding.lifetime.expired()) continue;
+    if (binding.buffer) operands.emplace_back(binding.buffer);
+    if (binding.image) operands.emplace_back(binding.image);
+  }
+  return operands;
+}
 
 }  // namespace
 
@@ -56,14 +67,14 @@ size_t CommandBuffer::record(const std::function<bool(Queue&)>& enqueue) {
   return entries_.size();
 }
 
-size_t CommandBuffer::record(RecordedLaunch& launch, LaunchSettings settings) {
+size_t CommandBuffer::record(RecordedLaunch& launch, const LaunchSettings& settings) {
   const std::lock_guard lock(mutex_);
   requireRecording();
   const bool postponed = options_.isMutable &&
                          (launch.updatable() & CL_MUTABLE_DISPATCH_ARGUMENTS_KHR) != 0 &&
                          !settings.isComplete();
   launch.index_ = entries_.size();
-  entries_.push_back({postponed ? nullptr : prepare(settings), launch, std::move(settings)});
+  entries_.push_back({postponed ? nullptr : prepare(settings), launch, settings, operandsOf(settings)});
   incomplete_ += postponed ? 1 : 0;
   return entries_.size();
 }
@@ -81,16 +92,17 @@ LaunchSettings CommandBuffer::settingsOf(const RecordedLaunch& launch) const {
 
 void CommandBuffer::update(std::span<const Update> updates) {
   const std::lock_guard lock(mutex_);
-  std::vector<std::shared_ptr<const Step>> steps;
-  for (const auto& [launch, settings] : updates)
-    steps.push_back(settings.isComplete() ? prepare(settings) : nullptr);
-  for (size_t i = 0; i < updates.size(); ++i) {
-    Entry& entry = entries_[updates[i].first->index_];
+  std::vector<Entry> renewed;
+  for (const auto& [launch, settings] : updates) {
+    const Entry& entry = entries_[launch->index_];
     // To give a launch its first arguments is no sign that it will change again.
-    entry.changing = entry.step != nullptr;
-    if (!entry.step && steps[i]) --incomplete_;
-    entry.step = std::move(steps[i]);
-    entry.settings = updates[i].second;
+    renewed.push_back({settings.isComplete() ? prepare(settings) : nullptr, entry.launch, settings,
+                       operandsOf(settings), entry.step != nullptr});
+  }
+  for (Entry& changed : renewed) {
+    Entry& entry = entries_[changed.launch->index_];
+    if (!entry.step && changed.step) --incomplete_;
+    entry = std::move(changed);
     planIsStale_ = true;
     quietRuns_ = 0;
   }

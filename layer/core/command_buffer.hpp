@@ -58,8 +58,8 @@ class CommandBuffer final : public ApiObject<cl_command_buffer_khr, ObjectKind::
   struct Options {
     std::vector<cl_properties> properties;  ///< As given, with the terminator.
     bool isMutable = false;
-    bool needsGroupSizes =
-        false;  ///< Whether the application has asserted something of the number of groups.
+    /// Whether the application has asserted something of the number of groups.
+    bool needsGroupSizes = false;
   };
   using Update = std::pair<const RecordedLaunch*, LaunchSettings>;
 
@@ -76,7 +76,7 @@ class CommandBuffer final : public ApiObject<cl_command_buffer_khr, ObjectKind::
   /// sync point. If `enqueue` returns false, so that it has failed, that is 0.
   size_t record(const std::function<bool(Queue&)>& enqueue);
   /// The same for a launch. One that may be updated need not have its arguments yet.
-  size_t record(RecordedLaunch& launch, LaunchSettings settings);
+  size_t record(RecordedLaunch& launch, const LaunchSettings& settings);
   void finalize();
 
   LaunchSettings settingsOf(const RecordedLaunch& launch) const;
@@ -91,8 +91,9 @@ class CommandBuffer final : public ApiObject<cl_command_buffer_khr, ObjectKind::
     std::shared_ptr<const Step> step;  ///< Null for a barrier, and for a launch that lacks arguments.
     Ref<RecordedLaunch> launch;
     LaunchSettings settings;
-    bool changing =
-        false;  ///< Whether it has been updated lately, and so is kept out of the captured passes.
+    std::vector<Ref<Memory>> operands;  ///< What `settings` names, for the launch to be prepared again.
+    /// Whether it has been updated lately, and so is kept out of the captured passes.
+    bool changing = false;
   };
 
   std::shared_ptr<const Step> prepare(const LaunchSettings& settings);

@@ -1,11 +1,12 @@
 #include "layer/core/device.hpp"
 
-#include "layer/base/settings.hpp"
-#include "layer/vulkan/device.hpp"
-#include "layer/vulkan/stream.hpp"
-
 #include <algorithm>
 
+#include "layer/base/fork.hpp"
+#include "layer/base/settings.hpp"
+#include "layer/vulkan/device.hpp"
+#include "layer/vulkan/probe.hpp"
+#include "layer/vulkan/stream.hpp"
 #include "translator/reflection.hpp"
 
 namespace scoria::core {
@@ -16,6 +17,15 @@ Device::Device(const vulkan::PhysicalDevice& physical)
                    .groupItems = std::min(physical.properties.limits.maxComputeWorkGroupInvocations,
                                           translator::maxGroupSize),
                    .groupCount = std::to_array(physical.properties.limits.maxComputeWorkGroupCount)} {}
+
+const translator::Target& Device::target() const {
+  std::call_once(probed_, [&] { target_ = vulkan::probeTarget(physical_); });
+  return target_;
+}
+
+translator::Target Device::expectedTarget() const {
+  return vulkan_ && !inheritedDevice ? target() : vulkan::expectedTarget(physical_);
+}
 
 cl_device_type Device::type() const {
   const DeviceType type =

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
 
 #include "layer/core/object.hpp"
 #include "layer/core/range.hpp"
+#include "translator/target.hpp"
 
 namespace scoria::vulkan {
 class Device;
@@ -18,6 +20,11 @@ class Device final : public ApiObject<cl_device_id, ObjectKind::Device> {
   explicit Device(const vulkan::PhysicalDevice& physical);
 
   const vulkan::PhysicalDevice& physical() const { return physical_; }
+  /// What kernels are offered. The first call opens the device and tries it, unless the disk cache has the
+  /// answer.
+  const translator::Target& target() const;
+  /// For the queries that a process may make before it forks, and that must therefore not open the device.
+  translator::Target expectedTarget() const;
   /// CL_DEVICE_TYPE_GPU or CL_DEVICE_TYPE_CPU.
   cl_device_type type() const;
   const RangeLimits& rangeLimits() const { return rangeLimits_; }
@@ -39,6 +46,8 @@ class Device final : public ApiObject<cl_device_id, ObjectKind::Device> {
   const vulkan::PhysicalDevice& physical_;
   const RangeLimits rangeLimits_;
   std::atomic<vulkan::Device*> vulkan_ = nullptr;
+  mutable std::once_flag probed_;
+  mutable translator::Target target_;
 };
 
 }  // namespace scoria::core

@@ -88,7 +88,7 @@ FaultBuffer::FaultBuffer(const Kernel& kernel, const Kernel::Instance& instance,
     range = {binding.buffer->address(device), binding.buffer->size()};
     GivenBuffers::instance().add(device, range, binding.lifetime);
   }
-  const bool followsPointers = reflection.untrackedAccess.reads || reflection.untrackedAccess.writes;
+  const bool followsPointers = reflection.untrackedAccess.any();
   const std::vector<ValidRange> ranges =
       followsPointers ? validRanges(kernel.context(), *instance.executable) : std::vector<ValidRange>(1);
   const FaultHeader header{.rangesOffset = static_cast<uint32_t>(

@@ -136,7 +136,7 @@ vulkan::Ticket Image::publish(Device& device) {
 vulkan::Image& Image::storageFor(Device& device, vulkan::Access access) {
   noteUse(access);
   Replica& replica = replicaOn(device);
-  if (replicas_->byDevice.size() > 1 && (access.reads || access.writes)) {
+  if (replicas_->byDevice.size() > 1 && access.any()) {
     if (!replica.current) refresh(device, replica);
     for (Replica& other : replicas_->byDevice)
       other.current = &other == &replica || (other.current && !access.writes);

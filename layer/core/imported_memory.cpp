@@ -7,7 +7,7 @@
 
 #include "layer/core/image_limits.hpp"
 #include "layer/vulkan/device.hpp"
-#include "layer/vulkan/recorder.hpp"
+#include "layer/vulkan/stream.hpp"
 
 namespace scoria::core {
 namespace {
@@ -77,9 +77,7 @@ vulkan::Ticket handOver(Object& object, Device& home, Handover direction) {
   // What other devices have of the content is out of date, or else must come back.
   if (acquires) object.discardContent();
   auto& storage = object.storageFor(home, acquires ? vulkan::writing : vulkan::reading);
-  vulkan::Recorder recorder(home.vulkan().stream());
-  vulkan::handOver(recorder, storage, direction);
-  return recorder.ticket();
+  return vulkan::handOver(home.vulkan(), storage, direction);
 }
 
 }  // namespace

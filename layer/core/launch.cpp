@@ -234,13 +234,11 @@ class LaunchBuilder {
       // A pointer that cannot be traced may still be to an argument, whose content must then be on the
       // device.
       const vulkan::Access traced = reflection_.argumentAccess[index];
-      const vulkan::Access access{traced.reads || untracked.reads, traced.writes || untracked.writes};
-      if (bindings[index].buffer && (access.reads || access.writes))
-        memory_.push_back({bindings[index].buffer, access});
-      if (bindings[index].image && (traced.reads || traced.writes))
-        memory_.push_back({bindings[index].image, traced});
+      const vulkan::Access access = traced | untracked;
+      if (bindings[index].buffer && access.any()) memory_.push_back({bindings[index].buffer, access});
+      if (bindings[index].image && traced.any()) memory_.push_back({bindings[index].image, traced});
     }
-    if (!untracked.reads && !untracked.writes) return;
+    if (!untracked.any()) return;
     for (const std::vector<Kernel::Binding>& list : kernel_.reached()) {
       for (const Kernel::Binding& reached : list) {
         if (reached.buffer) memory_.push_back({reached.buffer, untracked});
@@ -250,7 +248,7 @@ class LaunchBuilder {
 
   void listOwnBuffers() {
     const vulkan::Access data = reflection_.programDataAccess;
-    if (data.reads || data.writes) buffers_.push_back({executable_.variables().buffer.get(), data});
+    if (data.any()) buffers_.push_back({executable_.variables().buffer.get(), data});
     if (shader_.tables()) buffers_.push_back({shader_.tables(), vulkan::reading});
     if (printf_) buffers_.push_back({&printf_->buffer(), {.reads = true, .writes = true}});
     if (faults_) buffers_.push_back({&faults_->buffer(), {.reads = true, .writes = true}});

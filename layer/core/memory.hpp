@@ -92,7 +92,7 @@ class Memory : public ApiObject<cl_mem, ObjectKind::Memory> {
 
   bool hasDestructorCallbacks() const { return !destructorCallbacks_.empty(); }
   void noteUse(vulkan::Access access) const {
-    if (loan_ && (access.reads || access.writes)) [[unlikely]]
+    if (loan_ && access.any()) [[unlikely]]
       loan_->noteUse(access);
   }
 

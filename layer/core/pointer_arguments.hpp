@@ -18,9 +18,7 @@ inline bool isUnaligned(const Kernel::Binding& binding) {
 inline vulkan::Access untrackedAccess(const Kernel& kernel, const translator::Reflection& reflection) {
   vulkan::Access access = reflection.untrackedAccess;
   for (size_t index = 0; index < kernel.bindings().size(); ++index) {
-    if (!isStray(kernel.bindings()[index])) continue;
-    access.reads |= reflection.argumentAccess[index].reads;
-    access.writes |= reflection.argumentAccess[index].writes;
+    if (isStray(kernel.bindings()[index])) access |= reflection.argumentAccess[index];
   }
   return access;
 }

@@ -19,10 +19,6 @@ bool mirrorsBuffer(const MemoryUse& use) {
   return use.memory->type() == CL_MEM_OBJECT_IMAGE2D && use.memory->root().type() == CL_MEM_OBJECT_BUFFER;
 }
 
-void include(vulkan::Access& all, vulkan::Access access) {
-  all = {all.reads || access.reads, all.writes || access.writes};
-}
-
 /// Leaves one use of each object, with all of the accesses to it.
 template <class Use, class Object>
 void mergeUses(std::vector<Use>& uses, Object* Use::* object) {
@@ -30,7 +26,7 @@ void mergeUses(std::vector<Use>& uses, Object* Use::* object) {
   std::vector<Use> merged;
   for (const Use& use : uses) {
     if (merged.empty() || merged.back().*object != use.*object) merged.push_back(use);
-    include(merged.back().access, use.access);
+    merged.back().access |= use.access;
   }
   uses = std::move(merged);
 }
@@ -55,7 +51,7 @@ Pass::Pass(Steps steps) : steps_(std::move(steps)) {
   for (const std::shared_ptr<const Step>& step : steps_) {
     memory_.insert(memory_.end(), step->memory.begin(), step->memory.end());
     buffers_.insert(buffers_.end(), step->buffers.begin(), step->buffers.end());
-    include(untracked_, step->untracked);
+    untracked_ |= step->untracked;
     work_ += step->work;
   }
   mergeUses(memory_, &MemoryUse::memory);

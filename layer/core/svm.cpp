@@ -24,11 +24,11 @@ bool hasSvm(Device& device) {
   return works;
 }
 
-Device* svmDeviceOf(const Context& context) {
+Device& svmDeviceOf(const Context& context) {
   for (Device* device : context.devices()) {
-    if (hasSvm(*device)) return device;
+    if (hasSvm(*device)) return *device;
   }
-  return nullptr;
+  fail(CL_INVALID_OPERATION, "no device of the context has shared virtual memory");
 }
 
 SvmPlace findSvm(Context& context, const void* pointer) {
@@ -62,8 +62,8 @@ Buffer& svmAllocationAt(Context& context, const void* pointer) {
 }
 
 void freeSvm(Buffer& allocation) {
-  allocation.context().addresses().remove(*svmDeviceOf(allocation.context()), allocation);
-  allocation.release();
+  Context& context = allocation.context();
+  if (context.addresses().remove(svmDeviceOf(context), allocation)) allocation.release();
 }
 
 void enqueueSvmFree(Queue& queue, const Request& request, std::vector<Ref<Buffer>> allocations) {

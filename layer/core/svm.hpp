@@ -14,8 +14,8 @@ namespace scoria::core {
 /// Two devices would give one allocation two addresses, so only the platform's first can have SVM. The first
 /// call for that one opens it, and tries an allocation.
 bool hasSvm(Device& device);
-/// Null if none of the context's devices has SVM.
-Device* svmDeviceOf(const Context& context);
+/// Fails if none of the context's devices has SVM.
+Device& svmDeviceOf(const Context& context);
 
 /// A place in an allocation; false for any other memory.
 struct SvmPlace {
@@ -30,7 +30,7 @@ SvmPlace findSvm(Context& context, const void* pointer);
 void* allocateSvm(Context& context, Device& device, cl_mem_flags flags, size_t size);
 /// Fails unless the pointer is that of an allocation.
 Buffer& svmAllocationAt(Context& context, const void* pointer);
-/// Commands that use the allocation may be unfinished.
+/// Commands that use the allocation may be unfinished. One that has been freed already is left alone.
 void freeSvm(Buffer& allocation);
 
 void enqueueSvmFree(Queue& queue, const Request& request, std::vector<Ref<Buffer>> allocations);

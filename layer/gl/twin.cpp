@@ -5,7 +5,7 @@
 #include "layer/gl/pixels.hpp"
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/image_transfers.hpp"
-#include "layer/vulkan/recorder.hpp"
+#include "layer/vulkan/stream.hpp"
 
 namespace scoria::gl {
 
@@ -28,13 +28,6 @@ void Twin::importOrElse(const std::function<void()>& import, const std::function
   allocate();
 }
 
-template <class Object>
-Ticket Twin::handOver(Object& object, Handover direction) const {
-  vulkan::Recorder recorder(group_.device().vulkan().stream());
-  vulkan::handOver(recorder, object, direction);
-  return recorder.ticket();
-}
-
 namespace {
 
 class BufferTwin final : public Twin {
@@ -54,7 +47,7 @@ class BufferTwin final : public Twin {
             memory_ = group_.import(*exportable.memory);
             gl.BufferStorageMemEXT(GL_COPY_WRITE_BUFFER, bytes_, memory_, 0);
           });
-          handOver(*storage, Handover::Release);
+          vulkan::handOver(device, *storage, Handover::Release);
         },
         [&] {
           storage = device.createBuffer(bytes_);
@@ -103,13 +96,13 @@ class BufferTwin final : public Twin {
   Ticket giveToVulkan() override {
     buffer_->discardContent();
     vulkan::Buffer& storage = buffer_->storageFor(group_.device(), vulkan::writing);
-    if (imported()) return handOver(storage, Handover::Acquire);
+    if (imported()) return vulkan::handOver(group_.device().vulkan(), storage, Handover::Acquire);
     return transfers().upload(host_.data(), storage, vulkan::Region::linear(0, 0, bytes_), untilReturn);
   }
 
   Ticket takeFromVulkan(bool needed) override {
     vulkan::Buffer& storage = buffer_->storageFor(group_.device(), {.reads = needed});
-    if (imported()) return handOver(storage, Handover::Release);
+    if (imported()) return vulkan::handOver(group_.device().vulkan(), storage, Handover::Release);
     if (!needed) return 0;
     return transfers().download(storage, host_.data(), vulkan::Region::linear(0, 0, bytes_), untilReturn);
   }
@@ -160,7 +153,7 @@ class ImageTwin final : public Twin {
             texture_ = Texture(group_.gl(), twinFormat(), twinShape(), memory_);
             group_.gl().check("import the image's memory");
           });
-          handOver(*storage, Handover::Release);
+          vulkan::handOver(device, *storage, Handover::Release);
         },
         [&] {
           storage = vulkan::Image::create(device, {.shape = twinShape(), .format = &format_});
@@ -220,7 +213,7 @@ class ImageTwin final : public Twin {
   Ticket giveToVulkan() override {
     image_->discardContent();
     vulkan::Image& storage = image_->storageFor(group_.device(), vulkan::writing);
-    if (imported()) return handOver(storage, Handover::Acquire);
+    if (imported()) return vulkan::handOver(group_.device().vulkan(), storage, Handover::Acquire);
     Ticket ticket = 0;
     for (uint32_t level = 0; level < shape_.levels; ++level)
       ticket =
@@ -230,7 +223,7 @@ class ImageTwin final : public Twin {
 
   Ticket takeFromVulkan(bool needed) override {
     vulkan::Image& storage = image_->storageFor(group_.device(), {.reads = needed});
-    if (imported()) return handOver(storage, Handover::Release);
+    if (imported()) return vulkan::handOver(group_.device().vulkan(), storage, Handover::Release);
     Ticket ticket = 0;
     for (uint32_t level = 0; needed && level < shape_.levels; ++level)
       ticket =

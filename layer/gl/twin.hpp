@@ -44,8 +44,6 @@ class Twin {
   /// Runs `import` unless it is known to be futile, and `allocate` if it was or if it throws.
   void importOrElse(const std::function<void()>& import, const std::function<void()>& allocate);
   /// Gives a Vulkan object that is imported to Vulkan or to OpenGL.
-  template <class Object>
-  vulkan::Ticket handOver(Object& object, vulkan::Handover direction) const;
 
   ShareGroup& group_;
   std::optional<Identity> identity_;

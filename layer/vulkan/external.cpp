@@ -23,8 +23,7 @@ struct Requirements {
 
 /// Completes an image's or a buffer's barrier, and records it.
 template <class Barrier>
-void recordHandover(Recorder& recorder, Resource& resource, Barrier barrier, Handover direction) {
-  const Device& device = recorder.device();
+Ticket recordHandover(Device& device, Resource& resource, Barrier barrier, Handover direction) {
   const uint32_t own = device.physical().queueFamily;
   const bool acquires = direction == Handover::Acquire;
   barrier.srcQueueFamilyIndex = acquires ? VK_QUEUE_FAMILY_EXTERNAL : own;
@@ -34,6 +33,7 @@ void recordHandover(Recorder& recorder, Resource& resource, Barrier barrier, Han
 
   // This barrier orders everything by itself; the use only tells the host when the object is busy.
   const Use use{&resource, writing};
+  Recorder recorder(device.stream());
   const VkCommandBuffer commands = recorder.transfer({&use, 1}, 0);
   constexpr VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
   if constexpr (std::is_same_v<Barrier, VkImageMemoryBarrier>) {
@@ -41,6 +41,7 @@ void recordHandover(Recorder& recorder, Resource& resource, Barrier barrier, Han
   } else {
     device.calls().vkCmdPipelineBarrier(commands, all, all, 0, 0, nullptr, 1, &barrier, 0, nullptr);
   }
+  return recorder.ticket();
 }
 
 }  // namespace
@@ -185,19 +186,19 @@ bool ExternalBuffer::canImport(const PhysicalDevice& device, VkExternalMemoryHan
           VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT) != 0;
 }
 
-void handOver(Recorder& recorder, Image& image, Handover direction) {
-  recordHandover(recorder, image,
-                 VkImageMemoryBarrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                      .oldLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                      .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                      .image = image.handle(),
-                                      .subresourceRange = image.everything()},
-                 direction);
+Ticket handOver(Device& device, Image& image, Handover direction) {
+  return recordHandover(device, image,
+                        VkImageMemoryBarrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                             .oldLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                             .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                             .image = image.handle(),
+                                             .subresourceRange = image.everything()},
+                        direction);
 }
 
-void handOver(Recorder& recorder, Buffer& buffer, Handover direction) {
-  recordHandover(
-      recorder, buffer,
+Ticket handOver(Device& device, Buffer& buffer, Handover direction) {
+  return recordHandover(
+      device, buffer,
       VkBufferMemoryBarrier{
           .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER, .buffer = buffer.handle(), .size = VK_WHOLE_SIZE},
       direction);

@@ -12,7 +12,6 @@ namespace scoria::vulkan {
 
 class Device;
 class Image;
-class Recorder;
 struct PhysicalDevice;
 
 inline constexpr auto exportedMemoryType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
@@ -63,7 +62,7 @@ enum class Handover : uint8_t { Acquire, Release };
 
 /// Records a change of ownership from or to the other API, in order with the commands that use the object.
 /// An image stays in the general layout.
-void handOver(Recorder& recorder, Image& image, Handover direction);
-void handOver(Recorder& recorder, Buffer& buffer, Handover direction);
+Ticket handOver(Device& device, Image& image, Handover direction);
+Ticket handOver(Device& device, Buffer& buffer, Handover direction);
 
 }  // namespace scoria::vulkan

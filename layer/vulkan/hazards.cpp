@@ -13,7 +13,7 @@ constexpr size_t indexOf(Stage stage) { return static_cast<size_t>(stage); }
 }  // namespace
 
 void HazardTracker::Epochs::note(Access access, uint64_t epoch) {
-  if (access.reads || access.writes) any = epoch;
+  if (access.any()) any = epoch;
   if (access.writes) write = epoch;
 }
 
@@ -44,13 +44,13 @@ StageSet HazardTracker::barrier(Stage stage) {
 
 void HazardTracker::note(Stage stage, const Footprint& footprint, Ticket ticket) {
   active_[indexOf(stage)] = epoch_;
-  if (footprint.untracked.reads || footprint.untracked.writes) {
+  if (footprint.untracked.any()) {
     everything_.note(footprint.untracked, epoch_);
     untracked_.note(footprint.untracked, epoch_);
     untrackedUse_.note(footprint.untracked, ticket);
   }
   for (const Use& use : footprint.uses) {
-    if (!use.access.reads && !use.access.writes) continue;
+    if (!use.access.any()) continue;
     everything_.note(use.access, epoch_);
     use.resource->lastUse_.note(use.access, ticket);
     remember(use);

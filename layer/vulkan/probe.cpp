@@ -164,19 +164,28 @@ std::optional<Target> cachedTarget(const PhysicalDevice& physical) {
   return target;
 }
 
+/// OpenCL has no doubles that flush denormals.
+Target offered(Target tried) {
+  Target target = withoutDisabledFeatures(tried);
+  return target.set(Feature::Float64, target.has(Feature::Float64) && target.has(Feature::Denormals64));
+}
+
 }  // namespace
 
 Target probeTarget(Device& device) {
-  if (const std::optional<Target> cached = cachedTarget(device.physical()))
-    return withoutDisabledFeatures(*cached);
+  if (const std::optional<Target> cached = cachedTarget(device.physical())) return offered(*cached);
   const Target target = tryTarget(device);
   diskCache().put(keyOf(device.physical()), {reinterpret_cast<const uint8_t*>(&target), sizeof target});
-  return withoutDisabledFeatures(target);
+  return offered(target);
 }
 
 Target probeTarget(const PhysicalDevice& physical) {
   const std::optional<Target> cached = cachedTarget(physical);
-  return cached ? withoutDisabledFeatures(*cached) : Device::open(physical).target();
+  return cached ? offered(*cached) : Device::open(physical).target();
+}
+
+Target expectedTarget(const PhysicalDevice& physical) {
+  return offered(cachedTarget(physical).value_or(Target(physical.target).set(Feature::Denormals64)));
 }
 
 }  // namespace scoria::vulkan

@@ -226,6 +226,19 @@ TEST_F(CommandBuffers, EachRunPrintsItsOwnText) {
   EXPECT_EQ(testing::internal::GetCapturedStdout(), "1;2;3;");
 }
 
+TEST_F(CommandBuffers, KeepTheArgumentsThatALaterUpdateNeeds) {
+  const Buffer out = buffer(std::vector{0});
+  const Kernel add =
+      kernel("kernel void k(global int* out, global int* in, global int* idle, int y) { *out += *in + y; }");
+  cl_mutable_command_khr command = record(add, 1, out, buffer(std::vector{10}), buffer(4));
+  finalize();
+  for (const int y : {1, 2}) {
+    ASSERT_CL(change(command, 3, y));
+    ASSERT_CL(replay());
+  }
+  EXPECT_EQ(read<int>(out), std::vector{23});
+}
+
 TEST_F(CommandBuffers, RefuseWhatTheQueueWould) {
   const Buffer memory = buffer(8);
   const auto copy = EXTENSION(clCommandCopyBufferKHR);

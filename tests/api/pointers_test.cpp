@@ -155,6 +155,15 @@ TEST_F(Svm, AFreeEndsOnlyWhenItsCallbackHas) {
   EXPECT_EQ(clEnqueueSVMFree(queue, 1, pointers, nullptr, nullptr, 0, nullptr, nullptr), CL_INVALID_VALUE);
 }
 
+TEST_F(Svm, APointerThatIsListedTwiceIsFreedOnce) {
+  void* const first = clSVMAlloc(context, 0, 8, 0);
+  void* pointers[] = {first, first, clSVMAlloc(context, 0, 8, 0)};
+  ASSERT_CL(clEnqueueSVMFree(queue, 3, pointers, nullptr, nullptr, 0, nullptr, nullptr));
+  finish();
+  EXPECT_EQ(clEnqueueSVMFree(queue, 1, pointers + 2, nullptr, nullptr, 0, nullptr, nullptr),
+            CL_INVALID_VALUE);
+}
+
 TEST_F(Svm, RefusesWhatIsNotWithinAnAllocation) {
   EXPECT_EQ(clSVMAlloc(context, 0, 0, 0), nullptr);
   EXPECT_EQ(clSVMAlloc(context, 0, SIZE_MAX, 0), nullptr);

@@ -82,6 +82,9 @@ void expectAKernelToRun() {
 CHILD_TEST(Fork, BeforeADeviceIsOpenLeavesBothFree) {
   cl_platform_id platform = nullptr;
   ASSERT_CL(clGetPlatformIDs(1, &platform, nullptr));
+  cl_device_id device = nullptr;
+  ASSERT_CL(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr));
+  EXPECT_NE(infoText(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS), "");
   inChild(expectAKernelToRun);
   expectAKernelToRun();
 }

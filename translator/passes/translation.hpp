@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -24,6 +25,11 @@ struct Translation {
   const VariableOffsets* variableOffsets = nullptr;
   std::span<const SourceLocation> locations;  ///< By Instruction::location.
   Reflection reflection;                      ///< Each pass fills in what it decides.
+
+  bool hasLocalVariable() const {
+    return std::ranges::any_of(module.variables(),
+                               [](const ir::Variable* it) { return it->type().space == ir::Space::Local; });
+  }
 };
 
 }  // namespace scoria::translator

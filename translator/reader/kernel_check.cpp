@@ -99,8 +99,9 @@ void KernelChecker::measure(const ir::Function& function, Summary& summary) cons
     summary.size += summaries_.at(callee).size;
     summary.depth = std::max(summary.depth, summaries_.at(callee).depth);
   }
+  if (++summary.depth <= maxCallDepth && summary.size <= maxInlinedSize) return;
   const std::string where = " function '" + function.name + "'";
-  Context::limit(++summary.depth, maxCallDepth, ("the depth of the calls from" + where).c_str());
+  Context::limit(summary.depth, maxCallDepth, ("the depth of the calls from" + where).c_str());
   Context::limit(summary.size, maxInlinedSize,
                  ("the size of" + where + ", in instructions with its calls inlined,").c_str());
 }

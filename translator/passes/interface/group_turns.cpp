@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <spirv/unified1/spirv.hpp11>
 
 #include "translator/ir/control_flow.hpp"
@@ -15,9 +14,7 @@ using spv::BuiltIn;
 constexpr size_t longestBriefKernel = 300;
 
 bool isBrief(const Translation& translation) {
-  const auto isLocal = [](const Variable* variable) { return variable->type().space == Space::Local; };
-  if (translation.reflection.usesSubgroups || std::ranges::any_of(translation.module.variables(), isLocal))
-    return false;
+  if (translation.reflection.usesSubgroups || translation.hasLocalVariable()) return false;
   size_t size = 0;
   bool needsOwnGroup = false;
   forEachInstruction(translation.module, [&](const Instruction& it) {

@@ -179,9 +179,7 @@ void clipRange(const Translation& translation) {
 
 void lowerWorkItems(Translation& translation) {
   Reflection& reflection = translation.reflection;
-  for (const Variable* variable : translation.module.variables()) {
-    reflection.usesGroups |= variable->type().space == Space::Local;
-  }
+  reflection.usesGroups |= translation.hasLocalVariable();
   rewrite(translation.module, [&](Builder& b, Instruction& instruction) -> Value* {
     reflection.usesGroups |= involvesGroups(instruction);
     reflection.usesSubgroups |= involvesSubgroups(instruction);

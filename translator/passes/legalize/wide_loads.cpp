@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <spirv/unified1/spirv.hpp11>
 
 #include "translator/ir/builder.hpp"
@@ -9,10 +8,7 @@ namespace scoria::translator {
 void keepWideLoadsTogether(Translation& translation) {
   using namespace ir;
   using Semantics = spv::MemorySemanticsMask;
-  const auto isLocal = [](const Variable* variable) { return variable->type().space == Space::Local; };
-  if (translation.target.has(Feature::CpuLanes) ||
-      std::ranges::any_of(translation.module.variables(), isLocal))
-    return;
+  if (translation.target.has(Feature::CpuLanes) || translation.hasLocalVariable()) return;
   forEachInstruction(translation.module, [](Instruction& load) {
     if (load.op != Op::Load || load.type().bytes() <= 32 || load.operand(0)->type().space != Space::Global)
       return;
