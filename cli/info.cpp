@@ -32,7 +32,9 @@ bool canBeEmulated(translator::Feature feature) {
                                               FusedFma64,
                                               ExactDivide32,
                                               ExactDivide64,
-                                              AccurateRoots32};
+                                              AccurateRoots32,
+                                              AccurateDivide32,
+                                              AccurateExp32};
   return std::ranges::count(emulated, feature) != 0;
 }
 

@@ -65,7 +65,7 @@ foreach(source IN LISTS sources)
 endforeach()
 
 # Again, on the paths of a device whose memory the host cannot see.
-foreach(name barriers buffers image image_views queues several_devices)
+foreach(name barriers buffers image image_commands image_views queues several_devices)
   scoria_device_test(api.${name}.discrete $<TARGET_FILE:api-${name}>)
   set_property(TEST api.${name}.discrete PROPERTY ENVIRONMENT SCORIA_DISABLE=unified-memory)
 endforeach()
@@ -80,6 +80,20 @@ endforeach()
 scoria_device_test(api.image_kernel.as-gpu $<TARGET_FILE:api-image_kernel> --gtest_filter=-Formats.*)
 set_property(TEST api.image_kernel.as-gpu PROPERTY ENVIRONMENT SCORIA_DEVICE_TYPE=gpu)
 
+# And on a device that flushes double denormals.
+scoria_device_test(api.platform.flushing $<TARGET_FILE:api-platform> --gtest_filter=*Doubles*)
+set_property(TEST api.platform.flushing PROPERTY ENVIRONMENT SCORIA_DISABLE=denormals64)
+
+# And on one that has sync files, which a layer beneath the validation layer provides. Debian 12's loader
+# orders layers by their folders.
+scoria_device_test(api.sharing.sync-files env
+                   "VK_LAYER_PATH=/usr/share/vulkan/explicit_layer.d:${CMAKE_CURRENT_BINARY_DIR}/layers"
+                   VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation:VK_LAYER_SCORIA_sync_files
+                   $<TARGET_FILE:api-sharing> --gtest_filter=SyncFiles.*:*Exported*)
+set_tests_properties(api.sharing.sync-files PROPERTIES ENVIRONMENT VALIDATION_LAYER=system
+                     FAIL_REGULAR_EXPRESSION SKIPPED)
+add_dependencies(api-sharing sync_files)
+
 scoria_device_test(api.vulkan-example $<TARGET_FILE:scoria-vulkan-sharing>)
 
 # A Vulkan driver with two manifests offers each of its devices twice.
@@ -92,9 +106,7 @@ set_property(TEST api.several_devices api.several_devices.discrete APPEND
              PROPERTY ENVIRONMENT "XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/twins")
 
 foreach(part conformance passes kernels gl cli apps bench fuzz graphs faults)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
-    add_subdirectory(${part})
-  endif()
+  add_subdirectory(${part})
 endforeach()
 
 add_dependencies(unit-frontend_compiler scoria-clc)

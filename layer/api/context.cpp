@@ -5,6 +5,8 @@
 #include "layer/api/lists.hpp"
 #include "layer/core/platform.hpp"
 
+#include <CL/cl_gl.h>
+
 using namespace scoria;
 using namespace scoria::api;
 using core::Context;
@@ -16,37 +18,27 @@ namespace {
 template <class FindDevices>
 core::Ref<Context> createContext(const cl_context_properties* list, Context::ErrorCallback callback,
                                  FindDevices findDevices) {
-  std::vector<cl_context_properties> properties = checkedContextProperties(list);
+  const PropertyList properties = checkedContextProperties(list);
+  const std::vector<cl_properties> given = properties.copy();
   require(callback.function || !callback.userData, CL_INVALID_VALUE, "user_data is given without a callback");
-  core::Ref<Context> context = core::make<Context>(findDevices(), std::move(properties), callback);
-  context->setSharing(shareWithGl(context->properties(), context->devices()));
+  core::Ref<Context> context = core::make<Context>(
+      findDevices(), std::vector<cl_context_properties>(given.begin(), given.end()), callback);
+  context->setSharing(shareWithGl(properties, context->devices()));
   return context;
 }
 
 }  // namespace
 
-std::vector<cl_context_properties> api::checkedContextProperties(const cl_context_properties* list) {
-  if (!list) return {};
-  const cl_context_properties* entry = list;
-  for (; entry[0] != 0; entry += 2) {
-    for (const cl_context_properties* earlier = list; earlier != entry; earlier += 2) {
-      require(earlier[0] != entry[0], CL_INVALID_PROPERTY, "a context property is given twice");
-    }
-    switch (entry[0]) {
-      case CL_CONTEXT_PLATFORM:
-        require(reinterpret_cast<cl_platform_id>(entry[1]) == Platform::instance().handle(),
-                CL_INVALID_PLATFORM, "CL_CONTEXT_PLATFORM is not the platform of the devices");
-        break;
-      case CL_CONTEXT_INTEROP_USER_SYNC:
-        require(entry[1] == CL_TRUE || entry[1] == CL_FALSE, CL_INVALID_PROPERTY,
-                "CL_CONTEXT_INTEROP_USER_SYNC must be CL_TRUE or CL_FALSE");
-        break;
-      default:
-        if (isGlProperty(entry[0])) break;
-        fail(CL_INVALID_PROPERTY, "the context property " + std::to_string(entry[0]) + " is not supported");
-    }
-  }
-  return {list, entry + 1};
+PropertyList api::checkedContextProperties(const cl_context_properties* list) {
+  PropertyList properties(reinterpret_cast<const cl_properties*>(list), CL_INVALID_PROPERTY,
+                          {CL_CONTEXT_PLATFORM, CL_CONTEXT_INTEROP_USER_SYNC, CL_GL_CONTEXT_KHR,
+                           CL_EGL_DISPLAY_KHR, CL_GLX_DISPLAY_KHR, CL_WGL_HDC_KHR, CL_CGL_SHAREGROUP_KHR});
+  const auto own = reinterpret_cast<cl_properties>(Platform::instance().handle());
+  require(properties.value(CL_CONTEXT_PLATFORM).value_or(own) == own, CL_INVALID_PLATFORM,
+          "CL_CONTEXT_PLATFORM is not the platform of the devices");
+  require(properties.value(CL_CONTEXT_INTEROP_USER_SYNC).value_or(CL_FALSE) <= CL_TRUE, CL_INVALID_PROPERTY,
+          "CL_CONTEXT_INTEROP_USER_SYNC must be CL_TRUE or CL_FALSE");
+  return properties;
 }
 
 cl_context clCreateContext(const cl_context_properties* properties, cl_uint deviceCount,

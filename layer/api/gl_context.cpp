@@ -15,20 +15,10 @@ using namespace scoria::api;
 
 namespace {
 
-using Properties = std::span<const cl_context_properties>;
-
-const cl_context_properties* findValue(Properties properties, cl_context_properties name) {
-  for (size_t i = 0; i + 1 < properties.size(); i += 2) {
-    if (properties[i] == name) return &properties[i + 1];
-  }
-  return nullptr;
-}
-
 /// Null if the properties name no OpenGL context.
-std::unique_ptr<gl::ShareGroup> openShareGroup(Properties properties) {
-  const auto pointer = [&](cl_context_properties name) {
-    const cl_context_properties* value = findValue(properties, name);
-    return value ? reinterpret_cast<void*>(*value) : nullptr;
+std::unique_ptr<gl::ShareGroup> openShareGroup(const PropertyList& properties) {
+  const auto pointer = [&](cl_properties name) {
+    return reinterpret_cast<void*>(properties.value(name).value_or(0));
   };
   require(!pointer(CL_WGL_HDC_KHR) && !pointer(CL_CGL_SHAREGROUP_KHR), CL_INVALID_OPERATION,
           "OpenGL contexts are shared through EGL and GLX only");
@@ -40,20 +30,14 @@ std::unique_ptr<gl::ShareGroup> openShareGroup(Properties properties) {
   require(partner.context && (partner.eglDisplay || partner.glxDisplay),
           CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
           "sharing needs CL_GL_CONTEXT_KHR, and CL_EGL_DISPLAY_KHR or CL_GLX_DISPLAY_KHR");
-  require(!findValue(properties, CL_CONTEXT_INTEROP_USER_SYNC), CL_INVALID_PROPERTY,
+  require(!properties.value(CL_CONTEXT_INTEROP_USER_SYNC), CL_INVALID_PROPERTY,
           "CL_CONTEXT_INTEROP_USER_SYNC does not apply to OpenGL sharing");
   return std::make_unique<gl::ShareGroup>(partner);
 }
 
 }  // namespace
 
-bool api::isGlProperty(cl_context_properties name) {
-  constexpr cl_context_properties names[] = {CL_GL_CONTEXT_KHR, CL_EGL_DISPLAY_KHR, CL_GLX_DISPLAY_KHR,
-                                             CL_WGL_HDC_KHR, CL_CGL_SHAREGROUP_KHR};
-  return std::ranges::count(names, name) != 0;
-}
-
-std::unique_ptr<core::Sharing> api::shareWithGl(Properties properties,
+std::unique_ptr<core::Sharing> api::shareWithGl(const PropertyList& properties,
                                                 std::span<core::Device* const> devices) {
   std::unique_ptr<gl::ShareGroup> group = openShareGroup(properties);
   if (group) group->settleOn(devices);

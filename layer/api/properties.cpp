@@ -1,6 +1,7 @@
 #include "layer/api/properties.hpp"
 
 #include <algorithm>
+#include <string>
 
 #include "layer/base/error.hpp"
 
@@ -11,8 +12,8 @@ PropertyList::PropertyList(const cl_properties* list, cl_int code, Names single,
   const cl_properties* next = list;
   while (const cl_properties name = *next++) {
     const bool hasList = std::ranges::count(listed, name) != 0;
-    require(hasList || std::ranges::count(single, name) != 0, code,
-            "a property is not one that this call supports");
+    if (!hasList && std::ranges::count(single, name) == 0)
+      fail(code, "the property " + std::to_string(name) + " is not one that this call supports");
     require(!values(name), code, "a property is given twice");
     size_t count = hasList ? 0 : 1;
     while (hasList && next[count] != 0) ++count;

@@ -12,8 +12,7 @@ void AddressSpace::add(Device& device, Buffer& buffer) {
   const uint64_t begin = buffer.address(device);
   const uint64_t end = begin + buffer.size();
   const std::lock_guard lock(mutex_);
-  entries_.erase(entries_.lower_bound({&device, begin}),
-                 entries_.lower_bound({&device, begin + roomFor(buffer.size(), device)}));
+  entries_.erase(entries_.lower_bound({&device, begin}), entries_.lower_bound({&device, end}));
   entries_.insert({{&device, begin}, {&buffer, end, buffer.lifetime()}});
 }
 

@@ -88,7 +88,14 @@ bool Semaphore::isSignalled() const {
 
 int Semaphore::exportFile() {
   if (opaque_) return opaque_->exportFile();
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
+  if (!signals_.empty()) {
+    // A queue's worker may be about to record it, its user event having just been set.
+    const Ref<HostEvent> recorded = signals_.front().recorded;
+    lock.unlock();
+    awaitRecording(*recorded);
+    lock.lock();
+  }
   require(!signals_.empty() && signals_.front().recorded->settled(), CL_INVALID_OPERATION,
           "a sync file needs a signal that has been enqueued, and that waits for no user event");
   const Signal signal = takeFirst(signals_);
@@ -168,8 +175,7 @@ void Semaphore::enqueue(Queue& queue, const Request& request, Operation operatio
   if (awaitRecording(*event)) return finish(turns, event->failed());
   log(LogLevel::Warning,
       "a command on a shared semaphore waits for a user event, so another API must not use the semaphore "
-      "before "
-      "the command completes");
+      "before the command completes");
 }
 
 }  // namespace scoria::core

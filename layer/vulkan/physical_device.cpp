@@ -156,6 +156,7 @@ struct Instance {
 
   Instance() {
     const TraceSpan span("start", "find the devices");
+    reportUnknownNames();
     try {
       start();
     } catch (const Error& error) {

@@ -1,6 +1,7 @@
 #include "layer/vulkan/simulation.hpp"
 
 #include <algorithm>
+#include <cstdio>
 
 #include "layer/base/settings.hpp"
 #include "layer/vulkan/physical_device.hpp"
@@ -77,12 +78,27 @@ constexpr Restriction restrictions[] = {
      .allocationBytes = UINT32_MAX},
 };
 
+/// The names that other parts of the driver look for.
+constexpr std::string_view otherNames[] = {
+    "all",           "unified-memory",    "cached-memory",   "gl-external-memory",
+    "gl-semaphores", "gl-compute-copies", "gl-caller-copies"};
+
 template <class T>
 void lower(T& limit, T most) {
   limit = std::min(limit, most);
 }
 
 }  // namespace
+
+void reportUnknownNames() {
+  for (const std::string& name : settings().disabled) {
+    if (std::ranges::count(translator::featureNames, name, &translator::FeatureName::name) == 0 &&
+        std::ranges::count(restrictions, name, &Restriction::name) == 0 &&
+        std::ranges::count(otherNames, name) == 0)
+      std::fprintf(stderr, "scoria: %s in SCORIA_DISABLE is ignored: it is no feature, limit or GPU\n",
+                   name.c_str());
+  }
+}
 
 Target withoutDisabledFeatures(Target target) {
   for (const translator::FeatureName& entry : translator::featureNames) {

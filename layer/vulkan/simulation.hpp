@@ -8,6 +8,9 @@ namespace scoria::vulkan {
 
 struct PhysicalDevice;
 
+/// Tells standard error of each name that stands for nothing.
+void reportUnknownNames();
+
 translator::Target withoutDisabledFeatures(translator::Target target);
 
 /// Of `properties` and `properties11`. No limit is raised.

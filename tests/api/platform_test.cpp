@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include <array>
+#include <cstdlib>
 
 namespace scoria::test {
 namespace {
@@ -63,6 +64,22 @@ TEST_F(Platform, RefusesAbsentFeatures) {
   EXPECT_EQ(clSetDefaultDeviceCommandQueue(context, device, queue), CL_INVALID_OPERATION);
   const cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
   EXPECT_EQ(clCreateSubDevices(device, equally, 0, nullptr, nullptr), CL_INVALID_VALUE);
+}
+
+TEST_F(Platform, OffersDoublesOnlyIfTheyKeepDenormals) {
+  const bool offered = hasExtension("cl_khr_fp64");
+  const char* const disabled = std::getenv("SCORIA_DISABLE");
+  if (disabled && disabled == std::string_view("denormals64")) EXPECT_FALSE(offered);
+  const auto arithmetic = info<cl_device_fp_config>(clGetDeviceInfo, device, CL_DEVICE_DOUBLE_FP_CONFIG);
+  EXPECT_EQ((arithmetic & CL_FP_DENORM) != 0, offered);
+  constexpr char halve[] = "kernel void k(global double* x) { *x *= 0.5; }";
+  if (!offered) {
+    EXPECT_THROW(build(halve), BuildError);
+    return;
+  }
+  const Buffer memory = buffer(std::vector{0x1p-1070});
+  launch(kernel(halve), {{1}}, memory);
+  EXPECT_EQ(read<double>(memory).front(), 0x1p-1071);
 }
 
 TEST_F(Platform, ChecksContextProperties) {

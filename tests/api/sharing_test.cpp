@@ -1,7 +1,12 @@
 // Semaphores, and memory that is imported from a file. The example shares with a Vulkan device of its own.
 
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include <cstdlib>
 
 #include "tests/api/bytes.hpp"
 #include "tests/api/vulkan_calls.hpp"
@@ -122,6 +127,88 @@ TEST_F(Sharing, AnExportedSemaphoreCanBeImported) {
       EXPECT_EQ(statusOf(filled), CL_COMPLETE);
     }
   }
+}
+
+/// Under the layer of tests/support/sync_files.cpp, an eventfd passes for a sync file.
+struct SyncFiles : Sharing {
+  static constexpr cl_properties type = CL_SEMAPHORE_HANDLE_SYNC_FD_KHR;
+
+  void SetUp() override {
+    const char* const layers = std::getenv("VK_INSTANCE_LAYERS");
+    if (!layers || !std::string_view(layers).ends_with("sync_files")) GTEST_SKIP() << "the layer is absent";
+    ASSERT_TRUE(hasExtension("cl_khr_external_semaphore_sync_fd"));
+  }
+
+  cl_semaphore_khr imported(int file) { return semaphore({type, static_cast<cl_properties>(file)}); }
+  cl_int reimport(cl_semaphore_khr object, int file) const {
+    return EXTENSION(clReImportSemaphoreSyncFdKHR)(object, nullptr, file);
+  }
+  cl_int exportTo(int& file, cl_semaphore_khr object) const {
+    return EXTENSION(clGetSemaphoreHandleForTypeKHR)(object, device, type, sizeof file, &file, nullptr);
+  }
+  static bool signalsWithin(int milliseconds, int file) {
+    pollfd readable{file, POLLIN};
+    return poll(&readable, 1, milliseconds) > 0;
+  }
+};
+
+TEST_F(SyncFiles, AnExportedOneFollowsTheImportedOneThatItsQueueWaitsFor) {
+  const Buffer memory = buffer(Bytes{0});
+  cl_semaphore_khr in = imported(-1), out = semaphore({CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR, type, 0});
+  for (const uint8_t round : {1, 2}) {
+    const int gate = eventfd(0, 0);
+    ASSERT_CL(reimport(in, dup(gate)));
+    EXPECT_EQ(payload(in), 0);
+    operate(EXTENSION(clEnqueueWaitSemaphoresKHR), queue, in, nullptr);
+    const Event filled = fill(queue, memory, round);
+    signal(out);
+    int done = -1;
+    ASSERT_CL(exportTo(done, out));
+    EXPECT_FALSE(signalsWithin(20, done));
+    EXPECT_GT(statusOf(filled), CL_COMPLETE);
+    eventfd_write(gate, 1);
+    ASSERT_TRUE(signalsWithin(60'000, done));
+    EXPECT_EQ(read<uint8_t>(memory), Bytes{round});
+    EXPECT_EQ(payload(out), 0);
+    EXPECT_EQ(close(gate) | close(done), 0);
+  }
+}
+
+TEST_F(SyncFiles, AnImportIsOneSignalAndOwnsItsFile) {
+  cl_semaphore_khr object = imported(-1);
+  EXPECT_EQ(payload(object), 1);
+  ASSERT_CL(clWaitForEvents(1, wait(object).list()));
+  EXPECT_EQ(payload(object), 0);
+  signal(object);
+  ASSERT_CL(clWaitForEvents(1, wait(object).list()));
+
+  const int file = eventfd(1, 0);
+  ASSERT_CL(reimport(object, file));
+  EXPECT_EQ(payload(object), 1);
+  EXPECT_EQ(reimport(object, 1 << 20), CL_INVALID_VALUE);
+  EXPECT_EQ(payload(object), 1);
+  finish();
+  ASSERT_CL(reimport(object, -1));
+  EXPECT_EQ(fcntl(file, F_GETFD), -1);
+  EXPECT_EQ(reimport(semaphore(), -1), CL_INVALID_SEMAPHORE_KHR);
+}
+
+TEST_F(SyncFiles, AnExportTakesASignalThatHasBeenSubmitted) {
+  cl_semaphore_khr object = semaphore({CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR, type, 0});
+  int file = -1;
+  EXPECT_EQ(exportTo(file, object), CL_INVALID_OPERATION);
+  signal(object);
+  ASSERT_CL(clWaitForEvents(1, wait(object).list()));
+  EXPECT_EQ(exportTo(file, object), CL_INVALID_OPERATION);
+
+  const Event gate = create(clCreateUserEvent, context);
+  const Event signalled = signal(object, gate);
+  EXPECT_EQ(exportTo(file, object), CL_INVALID_OPERATION);
+  ASSERT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
+  ASSERT_CL(exportTo(file, object));
+  EXPECT_TRUE(signalsWithin(60'000, file));
+  EXPECT_EQ(close(file), 0);
+  EXPECT_EQ(exportTo(file, object), CL_INVALID_OPERATION);
 }
 
 TEST_F(Sharing, TwoImportsOfAFileAreTheSameMemory) {

@@ -54,6 +54,11 @@ TEST_F(Cli, InfoSaysWhatIsUsableAndWhyNot) {
   EXPECT_THAT(without.out, HasSubstr("No Vulkan device: "));
 }
 
+TEST_F(Cli, AMisspeltNameOfWhatToDisableIsReported) {
+  const Outcome outcome = execute({"env", "SCORIA_DISABLE=int8,int46,panvk,cached-memory", tool, "info"});
+  EXPECT_EQ(outcome.err, "scoria: int46 in SCORIA_DISABLE is ignored: it is no feature, limit or GPU\n");
+}
+
 TEST_F(Cli, ATraceHoldsTheWorkOfEveryProcessAndNamesStayText) {
   const std::string name = "a \"b\"\\\n\x1b[1m";
   const Outcome outcome = scoria({"run", "--stats", "--trace", folder / "t.json", "--", "sh", "-c",

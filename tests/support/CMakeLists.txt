@@ -19,3 +19,5 @@ function(scoria_vulkan_layer name)
   set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${folder}")
   configure_file("${PROJECT_SOURCE_DIR}/tests/support/vulkan_layer.json.in" "${folder}/${name}.json" @ONLY)
 endfunction()
+
+scoria_vulkan_layer(sync_files sync_files.cpp)

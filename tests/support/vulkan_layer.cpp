@@ -60,7 +60,9 @@ PFN_vkVoidFunction hooked(std::string_view name, PFN_vkVoidFunction below) {
 PFN_vkVoidFunction deviceFunction(VkDevice device, const char* name) {
   if (name == std::string_view("vkGetDeviceProcAddr"))
     return reinterpret_cast<PFN_vkVoidFunction>(deviceFunction);
-  return hooked(name, nextDeviceFunction(device, name));
+  // A layer may add a function that the driver lacks.
+  const PFN_vkVoidFunction hook = hookFor(name);
+  return hook ? hook : nextDeviceFunction(device, name);
 }
 
 PFN_vkVoidFunction instanceFunction(VkInstance instance, const char* name) {
@@ -83,8 +85,8 @@ void prepend(const char* variable, const std::string& element) {
 PFN_vkVoidFunction next(const char* name) {
   const std::string_view text = name;
   if (text == "vkCreateDevice") return reinterpret_cast<PFN_vkVoidFunction>(createDevice);
-  return text.starts_with("vkGetPhysicalDevice") ? nextInstanceFunctions.at(name)
-                                                 : nextDeviceFunction(theDevice, name);
+  const bool isOfInstance = text.starts_with("vkGetPhysicalDevice") || text.starts_with("vkEnumerate");
+  return isOfInstance ? nextInstanceFunctions.at(name) : nextDeviceFunction(theDevice, name);
 }
 
 void enable() {
