@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
+
 namespace scoria::fuzz {
 namespace {
 
@@ -11,11 +14,30 @@ std::string laneOf(unsigned index, unsigned lane) { return fmt::format("v{}.s{:x
 
 }  // namespace
 
+void addNames(std::string_view text, Names& names) {
+  size_t start = 0;
+  for (size_t i = 0; i <= text.size(); ++i) {
+    if (i < text.size() && (std::isalnum(text[i]) != 0 || text[i] == '_' || text[i] == '$')) continue;
+    if (i > start && std::isdigit(text[start]) == 0) names.emplace(text.substr(start, i - start));
+    start = i + 1;
+  }
+}
+
+std::string Expressions::oneOf(std::initializer_list<const char*> choices) {
+  for (;;) {
+    const char* choice = choices.begin()[below(choices.size())];
+    Names names;
+    addNames(choice, names);
+    if (std::ranges::all_of(names, [&](const std::string& name) { return has(name); })) return choice;
+  }
+}
+
 std::string Expressions::expand(const std::string& pattern, unsigned depth) {
   std::string text;
-  for (size_t i = 0; i < pattern.size(); ++i)
-    text += pattern[i] == '$' ? piece(pattern[++i], depth) : pattern.substr(i, 1);
-  return text;
+  size_t start = 0;
+  for (size_t mark = 0; (mark = pattern.find('$', start)) != std::string::npos; start = mark + 2)
+    text.append(pattern, start, mark - start).append(piece(pattern[mark + 1], depth));
+  return text.append(pattern, start);
 }
 
 std::string Expressions::piece(char kind, unsigned depth) {
@@ -30,8 +52,8 @@ std::string Expressions::piece(char kind, unsigned depth) {
       return oneOf({"char", "uchar", "short", "ushort", "int", "int", "uint", "uint", "long", "ulong"});
     case 'a': return fmt::format("a{}", below(scalarCount));
     case 'p': return place(true, depth);
-    case 's': return oneOf({"s0", "s0", "s1", "structs[lid]", "(*outer)"});
-    case 'm': return oneOf({"indexed.bytes", "g", "l", "any", "given", "shelf"});
+    case 's': return oneOf({"r0", "r0", "r1", "structs[lid]", "(*outer)"});
+    case 'm': return arena(true).name;
     default: return std::to_string(below(static_cast<size_t>(kind - '0')));
   }
 }
@@ -67,44 +89,40 @@ VectorType Expressions::randomVectorType() {
   return {unsignedTypes[size], 1U << size, lanes[below(size == 3 ? 5 : 6)]};
 }
 
+Arena Expressions::arena(bool writable) {
+  const std::string both =
+      !writable && chance(20)
+          ? oneOf({"constant:table", "const global:in"})
+          : oneOf({"private:indexed.bytes", "global:g", "global:shelf", "local:l", ":any", ":given"});
+  const size_t colon = both.find(':');
+  return {both.substr(0, colon), both.substr(colon + 1)};
+}
+
 std::string Expressions::memory(const std::string& type, unsigned bytes, bool writable, unsigned depth) {
-  struct Arena {
-    const char* space;
-    const char* name;
-  };
-  // The first is only ever accessed at constant offsets, and the last two are read-only.
-  constexpr Arena arenas[] = {{"private", "fixed.bytes"},
-                              {"private", "fixed.bytes"},
-                              {"private", "indexed.bytes"},
-                              {"global", "g"},
-                              {"global", "shelf"},
-                              {"local", "l"},
-                              {"", "any"},
-                              {"", "given"},
-                              {"constant", "table"},
-                              {"const global", "in"}};
-  const unsigned which = below(std::size(arenas) - (writable ? 2 : 0));
-  const unsigned count = std::max(1U, (which < 2 ? 24 : 64) / bytes);
-  const std::string index = which < 2 || depth == 0 || chance(40)
-                                ? std::to_string(below(count))
-                                : fmt::format("{} & {}", integer(depth - 1), count - 1);
-  return fmt::format("(({} any_{}*){})[{}]", arenas[which].space, type, arenas[which].name, index);
+  // This one is only ever accessed at constant offsets.
+  if (has("fixed") && chance(30))
+    return fmt::format("{}[{}]", Arena{"private", "fixed.bytes"}.as(type), below(std::max(1U, 24 / bytes)));
+  const std::string pointer = arena(writable).as(type);
+  const unsigned count = 64 / bytes;
+  if (depth == 0 || chance(40)) return fmt::format("{}[{}]", pointer, below(count));
+  return fmt::format("{}[{} & {}]", pointer, integer(depth - 1), count - 1);
 }
 
 std::string Expressions::place(bool writable, unsigned depth) {
   const unsigned deeper = depth > 0 ? depth - 1 : 0;
   const unsigned kind = below(depth > 0 ? 20 : 12);
   if (kind < 8) return piece('a', depth);
-  if (kind < 10) {
+  if (kind < 10 && !vectors.empty()) {
     const unsigned index = below(vectors.size());
     return laneOf(index, below(vectors[index].lanes));
   }
+  if (kind < 12 && !has("$s")) return piece('a', depth);
   if (kind < 12)
     return expand("$s." + oneOf({"c", "i", "h[$3]", "w", "v.y", "u.word", "u.bytes[$4]", "u.halves[$2]",
                                  "tight.b", "tight.w"}));
   if (kind < 14)
-    return expand(oneOf({"words[$i & 7]", "words[$8]", "s1.h[(uint)$i % 3]", "neighbours[lid]",
-                         "(*($c ? &s0.i : &s1.i))"}),
+    return expand(oneOf({"words[$i & 7]", "words[$8]", "r1.h[(uint)$i % 3]", "neighbours[lid]", "$a",
+                         "(*($c ? &r0.i : &r1.i))"}),
                   deeper);
   const unsigned size = below(4);
   return memory(unsignedTypes[size] + below(2), 1U << size, writable, depth);
@@ -140,7 +158,9 @@ std::string Expressions::integer(unsigned depth) {
   } else if (kind < 10) {
     pattern = oneOf({"(($t)$i)", "(($t)$i)", "(($t)$i)", "(~$i)", "($c ? $i : $i)", "(!!$c)", "($i >> $k)",
                      "($i & $k)", "((ulong)$i << 32)", "((long)(int)$i * (short)$i)",
-                     "((int)(short)$i * (char)$i - (ushort)$i)", "((uint)$i * 4u >> 2)"});
+                     "((int)(short)$i * (char)$i - (ushort)$i)", "((uint)$i * 4u >> 2)",
+                     "((ulong)(int)$i + (uint)$i >> 32)", "(-(ulong)$i)", "((ulong)$i * $k)",
+                     "as_ushort(as_uchar2((ushort)$i).yx)", "as_uint(as_uchar4((uint)$i).s$4$4$4$4)"});
   } else if (kind == 10) {
     const std::string operation = oneOf({"/", "%"});
     pattern = "($i " + operation + " " +
@@ -150,7 +170,9 @@ std::string Expressions::integer(unsigned depth) {
                      "mul_hi((uint)$i, (uint)$i)", "popcount((ulong)$i)", "clz((uint)$i)",
                      "((int)((float)(char)$i * (float)(uchar)$i + 0.25f))", "as_uint((float)(short)$i)",
                      "as_uint2((ulong)$i).s$2", "add_sat((int)$i, (int)$i)", "sub_sat((ulong)$i, (ulong)$i)",
-                     "hadd((int)$i, (int)$i)", "convert_uchar_sat((long)$i)", "vload8($i & 7, $m).s$8"});
+                     "hadd((int)$i, (int)$i)", "convert_uchar_sat((long)$i)", "vload8($i & 7, $m).s$8",
+                     "mul_hi((ulong)$i, (ulong)$i)", "min((long)$i, (long)$i)", "max((uchar)$i, (uchar)$i)",
+                     "add_sat((short)$i, (short)$i)"});
   }
   return expand(pattern, depth - 1);
 }

@@ -44,7 +44,7 @@ static void vstore3(uint3 v, size_t at, uint* p) { for (int i = 0; i < 3; i++) p
 #define min __builtin_elementwise_min
 #define max __builtin_elementwise_max
 #define rotate __builtin_rotateleft32
-#define mul_hi(a, b) ((uint)((ulong)(a) * (b) >> 32))
+#define mul_hi(a, b) ((__typeof__(a))((unsigned __int128)(a) * (b) >> 8 * sizeof(a)))
 #define popcount(x) ((ulong)__builtin_popcountl(x))
 #define clz(x) ((uint)__builtin_clzg(x, 32))
 )";
@@ -68,7 +68,7 @@ extern "C" [[gnu::visibility("default")]] void hostBarrier() { group->arrive_and
 std::optional<HostProgram> HostProgram::compile(const std::string& source) {
   const test::ScratchFolder folder;
   const test::Outcome compiled =
-      test::execute({"clang-22", "-x", "cl", "-cl-std=CL2.0", "-O0", "-w", "-fPIC", "-shared",
+      test::execute({"clang-22", "-x", "cl", "-cl-std=CL2.0", "-O0", "-w", "-fPIC", "-shared", "-nostdlib",
                      "-DGROUP_SIZE=" + std::to_string(groupSize),
                      "-DGROUP_COUNT=" + std::to_string(groupCount), "-o", folder / "kernel.so", "-"},
                     prelude + conversions() + source);
