@@ -2,7 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 #include "address.glsl"
 
-// Copies aligned memory, 16 bytes in each invocation.
+// Copies aligned memory, 16 bytes at a time, with any number of groups.
 
 layout(local_size_x_id = 0) in;
 
@@ -15,6 +15,7 @@ layout(push_constant) uniform Parameters {
 };
 
 void main() {
-  uvec2 offset = uvec2(16 * gl_GlobalInvocationID.x, 0);
-  if (offset.x < bytes.x) Vector(add(destination, offset)).value = Vector(add(source, offset)).value;
+  const uint stride = 16 * gl_NumWorkGroups.x * gl_WorkGroupSize.x;
+  for (uvec2 offset = uvec2(16 * gl_GlobalInvocationID.x, 0); offset.x < bytes.x; offset.x += stride)
+    Vector(add(destination, offset)).value = Vector(add(source, offset)).value;
 }

@@ -337,7 +337,7 @@ void Queue::synchronize(const Request& request) {
 void Queue::flush() {
   // At exit, the Vulkan driver may be half gone: only work that someone waits for is worth the risk.
   if (stream_.closed()) return;
-  stream_.flush(last_);
+  stream_.flushSoon(last_);
   stream_.pace();
 }
 

@@ -1,6 +1,7 @@
 #include "layer/vulkan/copier.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <vector>
 
@@ -43,6 +44,8 @@ constexpr uint64_t mostSeparateRows = 64;
 constexpr uint64_t vectorBytes = 16;
 /// From here on, a shader beats a discrete GPU's copy engine, which has a fraction of its memory's speed.
 constexpr uint64_t leastVectorCopyBytes = 2 << 20;
+/// Enough to keep a PCIe 5 link full, and few enough to leave most of a GPU to other commands.
+constexpr uint32_t busCopyGroups = 256;
 constexpr uint64_t fillSeedBytes = 16 << 10;
 
 const Pipeline* builtOnce(Device& device, std::unique_ptr<Pipeline>& kept, std::span<const uint32_t> shader) {
@@ -63,7 +66,27 @@ CopyParameters parametersFor(const Region& piece) {
           static_cast<uint32_t>(wordsPerRow * rows * slices)};
 }
 
+std::array<Use, 2> usesOf(Buffer& source, Buffer& destination, const Region& region) {
+  return {{{&source, reading, region.source.offset, region.source.end(region.extent)},
+           {&destination, writing, region.destination.offset, region.destination.end(region.extent)}}};
+}
+
+bool suitsVectors(const Region& merged, const PhysicalDevice& device) {
+  return !device.unifiedMemory && merged.extent.bytes() == merged.extent.width &&
+         merged.extent.width >= leastVectorCopyBytes &&
+         (merged.source.offset | merged.destination.offset | merged.extent.width) % vectorBytes == 0;
+}
+
 }  // namespace
+
+Ticket Copier::copyOverBus(Buffer& source, Buffer& destination, const Region& region) {
+  const Region merged = region.merged();
+  if (!suitsVectors(merged, device_.physical())) return copy(source, destination, merged);
+  // One queue's copy engine does one thing at a time; shaders with no barrier between them run together.
+  Recorder recorder(device_.stream());
+  copyVectors(recorder, source, destination, merged, usesOf(source, destination, merged), busCopyGroups);
+  return recorder.ticket();
+}
 
 Ticket Copier::copy(Buffer& source, Buffer& destination, const Region& region) {
   Recorder recorder(device_.stream());
@@ -73,21 +96,15 @@ Ticket Copier::copy(Buffer& source, Buffer& destination, const Region& region) {
 
 void Copier::copy(Recorder& recorder, Buffer& source, Buffer& destination, const Region& region,
                   Scratch scratch) {
-  const Use both[] = {
-      {&source, reading, region.source.offset, region.source.end(region.extent)},
-      {&destination, writing, region.destination.offset, region.destination.end(region.extent)}};
+  const std::array both = usesOf(source, destination, region);
   std::span<const Use> uses = both;
   if (scratch != Scratch::Neither) uses = scratch == Scratch::Source ? uses.last(1) : uses.first(1);
 
   const Region merged = region.merged();
-  const uint64_t rows = merged.extent.rows * merged.extent.slices;
-  const bool staysOnDiscreteDevice = !device_.physical().unifiedMemory &&
-                                     source.placement() == Placement::Device &&
-                                     destination.placement() == Placement::Device;
-  if (staysOnDiscreteDevice && rows == 1 && merged.extent.width >= leastVectorCopyBytes &&
-      (merged.source.offset | merged.destination.offset | merged.extent.width) % vectorBytes == 0) {
-    copyVectors(recorder, source, destination, merged, uses);
-  } else if (rows <= mostSeparateRows) {
+  if (source.placement() == Placement::Device && destination.placement() == Placement::Device &&
+      suitsVectors(merged, device_.physical())) {
+    copyVectors(recorder, source, destination, merged, uses, UINT32_MAX);
+  } else if (merged.extent.rows * merged.extent.slices <= mostSeparateRows) {
     copyRows(recorder, source, destination, merged, uses);
   } else {
     copyByShader(recorder, source, destination, merged, uses);
@@ -126,7 +143,7 @@ void Copier::copyByShader(Recorder& recorder, Buffer& source, Buffer& destinatio
 }
 
 void Copier::copyVectors(Recorder& recorder, Buffer& source, Buffer& destination, const Region& region,
-                         std::span<const Use> uses) {
+                         std::span<const Use> uses, uint32_t mostGroups) {
   const Pipeline* const pipeline = builtOnce(device_, vectorPipeline_, vectorShader);
   const Pieces pieces(region, mostBytesPerDispatch);
   std::vector<VectorParameters> parameters(pieces.size());
@@ -135,7 +152,8 @@ void Copier::copyVectors(Recorder& recorder, Buffer& source, Buffer& destination
     const auto [extent, from, to] = pieces[i];
     parameters[i] = {source.address() + from.offset, destination.address() + to.offset, extent.width};
     const uint32_t groups = (extent.width / vectorBytes + copyGroupSize - 1) / copyGroupSize;
-    dispatches.push_back({pipeline, {groups, 1, 1}, std::as_bytes(std::span(&parameters[i], 1))});
+    dispatches.push_back(
+        {pipeline, {std::min(groups, mostGroups), 1, 1}, std::as_bytes(std::span(&parameters[i], 1))});
   }
   recorder.dispatch(dispatches, {uses});
 }

@@ -22,6 +22,9 @@ class Copier {
   Ticket copy(Buffer& source, Buffer& destination, const Region& region);
   void copy(Recorder& recorder, Buffer& source, Buffer& destination, const Region& region, Scratch scratch);
 
+  /// Between the host's memory and the device's. A large copy may overlap kernels, and copies the other way.
+  Ticket copyOverBus(Buffer& source, Buffer& destination, const Region& region);
+
   /// The pattern's size is a power of two up to 128, and divides `offset` and `size`.
   Ticket fill(Buffer& buffer, uint64_t offset, uint64_t size, std::span<const std::byte> pattern);
 
@@ -31,7 +34,7 @@ class Copier {
   void copyByShader(Recorder& recorder, Buffer& source, Buffer& destination, const Region& region,
                     std::span<const Use> uses);
   void copyVectors(Recorder& recorder, Buffer& source, Buffer& destination, const Region& region,
-                   std::span<const Use> uses);
+                   std::span<const Use> uses, uint32_t mostGroups);
   void fillWords(Recorder& recorder, Buffer& buffer, uint64_t offset, uint64_t size, uint32_t word);
   void fillByCopying(Recorder& recorder, Buffer& buffer, uint64_t offset, uint64_t size,
                      std::span<const std::byte> pattern);

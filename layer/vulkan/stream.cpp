@@ -18,6 +18,8 @@ namespace {
 constexpr uint32_t shortestBatch = 16;
 constexpr uint32_t longestBatch = 512;
 constexpr Ticket mostBatchesInFlight = 32;
+/// Flushes that come this soon after a submission share the next.
+constexpr uint64_t sharedSubmissionNanoseconds = 100'000;
 
 // Waking from a sleep costs tens of microseconds. A device that is the CPU needs the core more.
 constexpr uint64_t gpuSpinNanoseconds = 2'000'000;
@@ -73,12 +75,14 @@ void Stream::open() {
 }
 
 void Stream::submit() {
+  flushIsOwed_ = false;
   if (!open_ || lost()) return;
   Batch& batch = *inFlight_.emplace_back(std::move(open_));
   if (const VkResult result = batch.submit(queue_, timeline_); result != VK_SUCCESS) {
     return lose(describeFailure(result, "submitting a batch"));
   }
   submitted_.store(batch.ticket(), std::memory_order_release);
+  lastSubmission_ = now();
   due_.store(inFlight_.size() > mostBatchesInFlight, std::memory_order_relaxed);
   try {
     // While the device is busy, rather than when the next command is waiting for it.
@@ -103,6 +107,17 @@ void Stream::flush(Ticket ticket) {
   if (submitted_.load(std::memory_order_acquire) >= ticket) return;
   const Lock lock(mutex_);
   if (submitted_ < ticket) submit();
+}
+
+void Stream::flushSoon(Ticket ticket) {
+  const Ticket submitted = submitted_.load(std::memory_order_acquire);
+  if (submitted >= ticket) return;
+  const bool isBusy = !hasRetired(submitted) && finished() < submitted;
+  const Lock lock(mutex_);
+  if (submitted_ >= ticket) return;
+  if (!isBusy || now() - lastSubmission_ > sharedSubmissionNanoseconds || !monitor_.joinable())
+    return submit();
+  if (!std::exchange(flushIsOwed_, true)) wakeMonitor_.notify_all();
 }
 
 void Stream::poll(Ticket ticket) {
@@ -241,7 +256,8 @@ void Stream::monitor() {
     const Ticket oldest = retired_ + 1;
     const Ticket newest = last();
     // Watchers are in a hurry, unless the thread that retired their batch is about to call them.
-    if (watchers_.empty() || hasRetired(newest)) wakeMonitor_.wait_for(lock, monitorPeriod);
+    if ((watchers_.empty() && !flushIsOwed_) || hasRetired(newest))
+      wakeMonitor_.wait_for(lock, monitorPeriod);
 
     quietPeriods = hasRetired(newest) && newest == last() ? quietPeriods + 1 : 0;
     if (quietPeriods > quietPeriodsBeforeSleep) {
@@ -251,8 +267,8 @@ void Stream::monitor() {
       continue;
     }
 
-    // Only what has been left alone for a whole period is the monitor's business.
-    if (newest > submitted_) submit();
+    // Besides a flush, only what has been left alone for a whole period is the monitor's business.
+    if (flushIsOwed_ || newest > submitted_) submit();
     if (!hasRetired(oldest) && oldest <= submitted_) {
       const uint64_t spin = watchers_.empty() ? 0 : briefSpinNanoseconds;
       lock.unlock();

@@ -40,6 +40,8 @@ class Stream {
 
   /// Submits the batch with this ticket, if it is still open.
   void flush(Ticket ticket);
+  /// The same, unless the device is busy with what it has just been given: the stream's thread then does it.
+  void flushSoon(Ticket ticket);
   /// Flushes, and retires what has finished, without waiting.
   void poll(Ticket ticket);
   /// Waits for a ticket to retire. False if the device is lost first.
@@ -117,6 +119,8 @@ class Stream {
   uint32_t commandLimit_ = 0;
   uint64_t work_ = 0;
   bool full_ = false;
+  bool flushIsOwed_ = false;
+  uint64_t lastSubmission_ = 0;
   ScratchBlock hostScratch_;
   ScratchBlock sharedScratch_;
 

@@ -15,6 +15,7 @@ namespace {
 constexpr uint64_t mostInlineBytes = 4 << 10;
 /// Up to these sizes, the host copies through a window sooner than the device could be asked to.
 constexpr uint64_t mostWindowReadBytes = 8 << 10;
+constexpr uint64_t mostWindowWriteBytes = 8 << 20;
 constexpr uint64_t mostWindowWriteFromPinnedBytes = 64 << 10;
 constexpr uint64_t largestChunk = 4 << 20;
 
@@ -84,7 +85,7 @@ Ticket Transfers::upload(const void* host, Buffer& buffer, const Region& request
       return copyNow(bytes, buffer.window(), region, Caching::BypassWrites);
     }
     region.source = within(*pinned, bytes, region.source);
-    const Ticket ticket = copier_.copy(*pinned, buffer, region);
+    const Ticket ticket = copier_.copyOverBus(*pinned, buffer, region);
     if (use == HostUse::UntilReturn) stream.wait(ticket);
     return ticket;
   }
@@ -93,9 +94,11 @@ Ticket Transfers::upload(const void* host, Buffer& buffer, const Region& request
     if (range.data() == buffer.hostBytes() + region.destination.offset && region.extent.rows == 1) return 0;
     if (tryInPlace(bytes, buffer.hostBytes(), region, range, busyUntil)) return 0;
   }
-  if (isLarge(region)) return uploadInChunks(bytes, buffer, region);
-  return windowIsOpen ? copyNow(bytes, buffer.window(), region, Caching::BypassWrites)
-                      : uploadInBatch(bytes, buffer, region);
+  // Staging is a little quicker for the largest transfers, but its copies wait for all the commands before
+  // them.
+  if (windowIsOpen && (region.extent.bytes() <= mostWindowWriteBytes || !stream.waitBriefly(stream.last())))
+    return copyNow(bytes, buffer.window(), region, Caching::BypassWrites);
+  return isLarge(region) ? uploadInChunks(bytes, buffer, region) : uploadInBatch(bytes, buffer, region);
 }
 
 Ticket Transfers::download(Buffer& buffer, void* host, const Region& requested, HostUse use) {
@@ -122,7 +125,7 @@ Ticket Transfers::download(Buffer& buffer, void* host, const Region& requested, 
   Ticket ticket = 0;
   if (pinned) {
     region.destination = within(*pinned, bytes, region.destination);
-    ticket = copier_.copy(buffer, *pinned, region);
+    ticket = copier_.copyOverBus(buffer, *pinned, region);
   } else if (isLarge(region)) {
     hostMemory_.awaitWrites(range);
     downloadInChunks(buffer, bytes, region);

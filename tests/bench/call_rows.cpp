@@ -67,6 +67,14 @@ Measurement twoQueues(Bench& b) {
   });
 }
 
+Measurement flushedLaunch(Bench& b) {
+  Counter counter(b);
+  return counter.timeAndCheck([&] {
+    counter.launch(b.queue);
+    check(clFlush(b.queue), "clFlush");
+  });
+}
+
 Measurement profiledLaunch(Bench& b) {
   Counter counter(b);
   const Queue profiling = b.makeQueue(CL_QUEUE_PROFILING_ENABLE);
@@ -200,12 +208,34 @@ Measurement streaming(Bench& b) {
   return {seconds};
 }
 
+/// One queue uploads the next block from `malloc` memory while another works on the last.
+Measurement doubleBuffering(Bench& b) {
+  const std::vector<uint32_t> data(b.size(8 * mebibyte, mebibyte / 4));
+  const size_t bytes = data.size() * sizeof(uint32_t);
+  const uint32_t passes = b.size(50, 2);
+  const Kernel kernel = b.load("host", "increment");
+  const Queue uploads = b.makeQueue(0);
+  Buffer current = b.buffer(data), next = b.buffer(bytes);
+  const double seconds = b.time([&] {
+    for (uint32_t i = 0; i < passes; ++i) b.launch(kernel, {{data.size()}}, current);
+    check(clFlush(b.queue), "clFlush");
+    check(clEnqueueWriteBuffer(uploads, next, CL_TRUE, 0, bytes, data.data(), 0, nullptr, nullptr),
+          "clEnqueueWriteBuffer");
+    check(clFinish(uploads), "clFinish");
+    b.finish();
+    std::swap(current, next);
+  });
+  expectAll(b, next, passes);
+  return {seconds};
+}
+
 }  // namespace
 
 std::vector<Row> callRows() {
   return {{"host.create-kernel", createKernel},
           {"host.event-chain", eventChain},
           {"host.two-queues", twoQueues},
+          {"host.flushed-launch", flushedLaunch},
           {"host.profiled-launch", profiledLaunch},
           {"host.user-event", userEvent},
           {"host.callback", callback},
@@ -216,7 +246,8 @@ std::vector<Row> callRows() {
           {"transfer.fill-4KiB", [](Bench& b) { return fill(b, 4096); }},
           {"transfer.fill-64MiB", [](Bench& b) { return fill(b, 64 * mebibyte); }},
           {"transfer.rectangle-4MiB", readRectangle},
-          {"transfer.streaming", streaming}};
+          {"transfer.streaming", streaming},
+          {"transfer.double-buffering", doubleBuffering}};
 }
 
 }  // namespace scoria::bench
