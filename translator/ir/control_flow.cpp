@@ -56,6 +56,10 @@ std::vector<Block*> reversePostOrder(const Function& function) {
 void removeUnreachableBlocks(Function& function) { function.keepBlocks(reversePostOrder(function)); }
 
 std::vector<Function*> calleesFirst(Function* root) {
+  // Most kernels end up alone, and then need no search.
+  const std::vector<Function*>& all = root->module().functions();
+  if (std::ranges::all_of(all, [](const Function* function) { return function->uses().empty(); }))
+    return {root};
   return calleesFirst(root, [](Function* function) {
     std::vector<Function*> found;
     forEachInstruction(*function, [&](Instruction& instruction) {

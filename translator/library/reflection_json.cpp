@@ -1,7 +1,5 @@
 #include "translator/library/reflection_json.hpp"
 
-#include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 
 #include "translator/library/requirements.hpp"
@@ -91,7 +89,15 @@ const char* nameOf(Access access) {
   return access.reads ? "read" : "none";
 }
 
-std::string hex(const std::vector<uint8_t>& bytes) { return fmt::format("{:02x}", fmt::join(bytes, "")); }
+std::string hex(const std::vector<uint8_t>& bytes) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string text;
+  for (const uint8_t byte : bytes) {
+    text += digits[byte / 16];
+    text += digits[byte % 16];
+  }
+  return text;
+}
 
 Json arguments(const KernelInfo& kernel, const Reflection& reflection) {
   Json list = Json::array();

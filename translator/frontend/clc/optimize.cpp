@@ -1,5 +1,6 @@
 #include "translator/frontend/clc/optimize.hpp"
 
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfoImpl.h>
@@ -7,29 +8,37 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/StandardInstrumentations.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "translator/frontend/clc/address_space.hpp"
 #include "translator/frontend/clc/builtins.hpp"
 #include "translator/frontend/clc/growth.hpp"
 #include "translator/frontend/clc/legalize.hpp"
+#include "translator/frontend/clc/loops.hpp"
 #include "translator/frontend/clc/operation.hpp"
+#include "translator/frontend/clc/promote_scalars.hpp"
+#include "translator/frontend/clc/sole_calls.hpp"
 
 namespace scoria::clc {
 namespace {
 
 constexpr char harmlessPasses[] = "always-inline,function(mem2reg),globaldce";
-constexpr char leastPasses[] = "always-inline,function(sroa,instsimplify,simplifycfg),globaldce";
+constexpr char leastPasses[] =
+    "always-inline,function(promote-scalars,sroa,instsimplify,simplifycfg),globaldce";
 
-#define COMBINE "instcombine<no-verify-fixpoint>"
+#define COMBINE "limit-sinking,instcombine<no-verify-fixpoint>"
+#define ROTATE "loop-simplify,lcssa,rotate-loops"
+#define HOIST "add-stops,loop-mssa(licm),remove-stops"
 #define UNROLL "loop(indvars,loop-deletion,loop-unroll-full),sroa"
 
 // Absent on purpose: whatever copies or merges control flow across a divergent branch (jump threading,
 // unswitching, sinking), makes library calls or tables (loop idioms, switch lookup), or vectorises.
 constexpr char allPasses[] =
-    "always-inline,function(lower-expect,sroa,early-cse,simplifycfg),globaldce,"
+    "function(promote-scalars),sole-calls,always-inline,function(lower-expect,sroa,early-cse,simplifycfg),"
+    "globaldce,"
     "cgscc(inline,function(sroa,early-cse,instsimplify,simplifycfg),function-attrs),globaldce,"
-    "function(infer-address-spaces," COMBINE ",simplifycfg,loop-mssa(loop-rotate,licm)," UNROLL
+    "function(infer-address-spaces," COMBINE ",simplifycfg," ROTATE "," HOIST "," UNROLL
     // Counts that were kept in private arrays are constant only now.
     ",early-cse," UNROLL ",infer-address-spaces,early-cse<memssa>," COMBINE
     ",dse,adce,simplifycfg),globaldce";
@@ -85,6 +94,43 @@ class GpuCosts final : public llvm::TargetTransformInfoImplCRTPBase<GpuCosts> {
   }
 };
 
+/// instcombine sinks a computation towards its use one block at a time, and looks at all of it again after
+/// each step. Down a long chain of unrolled loops or early returns, that takes quadratic time.
+void limitSinking(const llvm::Function& function) {
+  constexpr unsigned longestChain = 32;
+  llvm::DenseMap<const llvm::BasicBlock*, unsigned> lengths;
+  unsigned longest = 0;
+  for (const llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
+    const unsigned length = lengths.lookup(block->getUniquePredecessor()) + 1;
+    longest = std::max(longest, lengths[block] = length);
+  }
+  llvm::cl::Option* sinks = llvm::cl::getRegisteredOptions().lookup("instcombine-code-sinking");
+  static_cast<llvm::cl::opt<bool>*>(sinks)->setValue(longest <= longestChain);
+}
+
+/// A function of ours as a pass. It keeps the analyses only if it takes its unit as const.
+template <class Unit, auto change>
+struct OwnPass : llvm::PassInfoMixin<OwnPass<Unit, change>> {
+  llvm::PreservedAnalyses run(Unit& unit, llvm::AnalysisManager<Unit>& analyses) {
+    if constexpr (std::is_invocable_v<decltype(change), Unit&>) {
+      change(unit);
+    } else {
+      change(unit, analyses);
+    }
+    return std::is_invocable_v<decltype(change), const Unit&> ? llvm::PreservedAnalyses::all()
+                                                              : llvm::PreservedAnalyses::none();
+  }
+};
+
+template <class Unit, auto change>
+void namePass(llvm::PassBuilder& builder, llvm::StringRef name) {
+  builder.registerPipelineParsingCallback([name](llvm::StringRef wanted, llvm::PassManager<Unit>& passes,
+                                                 llvm::ArrayRef<llvm::PassBuilder::PipelineElement>) {
+    if (wanted == name) passes.addPass(OwnPass<Unit, change>());
+    return wanted == name;
+  });
+}
+
 void runPasses(llvm::Module& module, const char* list) {
   llvm::TargetLibraryInfoImpl library(module.getTargetTriple());
   library.disableAllFunctions();
@@ -105,6 +151,12 @@ void runPasses(llvm::Module& module, const char* list) {
     return pass != "LoopFullUnrollPass" || mayUnroll(*llvm::any_cast<const llvm::Loop*>(unit));
   });
   llvm::PassBuilder builder(nullptr, {}, std::nullopt, &callbacks);
+  namePass<llvm::Module, inlineSoleCalls>(builder, "sole-calls");
+  namePass<llvm::Function, promoteScalars>(builder, "promote-scalars");
+  namePass<llvm::Function, rotateLoops>(builder, "rotate-loops");
+  namePass<llvm::Function, addSearchStops>(builder, "add-stops");
+  namePass<llvm::Function, removeSearchStops>(builder, "remove-stops");
+  namePass<llvm::Function, limitSinking>(builder, "limit-sinking");
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(callGraph);
   builder.registerFunctionAnalyses(functions);
@@ -218,6 +270,7 @@ void optimize(llvm::Module& module, Optimization level) {
   }
   runPasses(module, "globaldce");
   limitForcedInlining(module);
+  unwrapKernels(module);
   if (level == Optimization::KeepAccesses) {
     runPasses(module, harmlessPasses);
     return protectStrayAccesses(module);

@@ -6,6 +6,7 @@
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
 
+#include "translator/frontend/clc/builtin_lookup.hpp"
 #include "translator/frontend/clc/growth.hpp"
 #include "translator/frontend/clc/source_files.hpp"
 #include "translator/frontend/clc/write_spirv.hpp"
@@ -104,9 +105,13 @@ class GenerateModule : public clang::ASTFrontendAction {
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<ClockWatcher>(parsed_.readsClock));
     compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<MipmapWritesIncluder>(compiler.getPreprocessor()));
+    const auto builtins = llvm::makeIntrusiveRefCnt<BuiltinLookup>(compiler.getLangOpts());
+    compiler.setExternalSemaSource(builtins);
     compiler.getPreprocessor().setTokenWatcher(
-        [this, limits = PreprocessorLimits(compiler.getPreprocessor())](const clang::Token& token) mutable {
+        [this, builtins,
+         limits = PreprocessorLimits(compiler.getPreprocessor())](const clang::Token& token) mutable {
           limits.count(token);
+          builtins->follow();
           contractionOff_ |= turnsContractionOff(token);
         });
     std::unique_ptr<clang::CodeGenerator> generator(clang::CreateLLVMCodeGen(
