@@ -14,6 +14,7 @@ endfunction()
 
 scoria_shader(copy_region copy_region.comp)
 scoria_shader(copy_vectors copy_vectors.comp)
+scoria_shader(never_run never_run.comp)
 scoria_shader(probe_float probe_arithmetic.comp -DREAL=float)
 scoria_shader(probe_double probe_arithmetic.comp -DREAL=double)
 

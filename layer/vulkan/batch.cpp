@@ -1,6 +1,7 @@
 #include "layer/vulkan/batch.hpp"
 
 #include "layer/vulkan/device.hpp"
+#include "layer/vulkan/pipeline_factory.hpp"
 #include "layer/vulkan/result.hpp"
 
 namespace scoria::vulkan {
@@ -92,6 +93,7 @@ VkResult Batch::submit(VkQueue queue, VkSemaphore timeline) {
                           .pCommandBuffers = &commands_,
                           .signalSemaphoreCount = signalCount,
                           .pSignalSemaphores = signals};
+  const std::unique_lock submitting = device_.pipelineFactory().submitting();
   return persist([&] { return vk.vkQueueSubmit(queue, 1, &info, VK_NULL_HANDLE); });
 }
 

@@ -11,6 +11,7 @@
 #include "layer/vulkan/buffer_pool.hpp"
 #include "layer/vulkan/features.hpp"
 #include "layer/vulkan/image_pool.hpp"
+#include "layer/vulkan/pipeline_factory.hpp"
 #include "layer/vulkan/probe.hpp"
 #include "layer/vulkan/result.hpp"
 #include "layer/vulkan/samplers.hpp"
@@ -108,6 +109,7 @@ VkPipelineLayout Device::createPipelineLayout(std::span<const VkDescriptorSetLay
 
 void Device::start() {
   pipelineLayout_ = createPipelineLayout({});
+  pipelineFactory_ = std::make_unique<PipelineFactory>(*this);
   imagePool_ = std::make_unique<ImagePool>(*this);
   samplers_ = std::make_unique<Samplers>(*this);
   bufferPool_ = std::make_unique<BufferPool>(*this);

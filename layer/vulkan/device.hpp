@@ -12,6 +12,7 @@ namespace scoria::vulkan {
 
 class BufferPool;
 class ImagePool;
+class PipelineFactory;
 class Samplers;
 class Stream;
 class Transfers;
@@ -49,6 +50,7 @@ class Device {
   BufferPool& bufferPool() const { return *bufferPool_; }
   ImagePool& imagePool() const { return *imagePool_; }
   Samplers& samplers() const { return *samplers_; }
+  PipelineFactory& pipelineFactory() const { return *pipelineFactory_; }
 
   VkDevice handle() const { return handle_; }
   const VolkDeviceTable& calls() const { return calls_; }
@@ -69,6 +71,7 @@ class Device {
   std::unique_ptr<Stream> stream_;
   std::unique_ptr<Transfers> transfers_;
   std::unique_ptr<ImagePool> imagePool_;
+  std::unique_ptr<PipelineFactory> pipelineFactory_;
   std::unique_ptr<Samplers> samplers_;
   std::once_flag probed_;
   translator::Target target_;

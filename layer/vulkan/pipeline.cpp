@@ -1,37 +1,18 @@
 #include "layer/vulkan/pipeline.hpp"
 
-#include <deque>
-#include <functional>
 #include <mutex>
-#include <shared_mutex>
+#include <string>
 #include <vector>
 
 #include "layer/base/disk_cache.hpp"
 #include "layer/vulkan/device.hpp"
+#include "layer/vulkan/pipeline_factory.hpp"
 #include "layer/vulkan/result.hpp"
 #include "layer/vulkan/stream.hpp"
 #include "layer/vulkan/trace.hpp"
 
 namespace scoria::vulkan {
 namespace {
-
-class ShaderModule {
- public:
-  ShaderModule(Device& device, std::span<const uint32_t> spirv) : device_(device) {
-    const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                        .codeSize = spirv.size_bytes(),
-                                        .pCode = spirv.data()};
-    check(device.calls().vkCreateShaderModule(device.handle(), &info, nullptr, &handle_),
-          "vkCreateShaderModule");
-  }
-  ~ShaderModule() { device_.calls().vkDestroyShaderModule(device_.handle(), handle_, nullptr); }
-
-  VkShaderModule handle() const { return handle_; }
-
- private:
-  Device& device_;
-  VkShaderModule handle_ = VK_NULL_HANDLE;
-};
 
 /// The Vulkan driver's cache for one pipeline, which lives in the disk cache.
 class CompiledCode {
@@ -71,33 +52,6 @@ class CompiledCode {
   Hash key_;
   bool stored_ = false;
   VkPipelineCache handle_ = VK_NULL_HANDLE;
-};
-
-/// Destroys pipelines late, and never while another is being created. Vulkan allows both at once: this is a
-/// precaution against NVIDIA's driver (580), where a launch has given another pipeline's result while threads
-/// were creating and destroying them on a busy GPU.
-class Reaper {
- public:
-  static Reaper& instance() {
-    static Reaper& reaper = *new Reaper;
-    return reaper;
-  }
-
-  std::shared_lock<std::shared_mutex> holdOff() { return std::shared_lock(creating_); }
-
-  /// Does not wait: what cannot be destroyed now is left for a later call.
-  void add(std::function<void()> destroy) {
-    constexpr size_t mostKept = 64;
-    const std::lock_guard lock(mutex_);
-    dead_.push_back(std::move(destroy));
-    const std::unique_lock alone(creating_, std::try_to_lock);
-    for (; alone && dead_.size() > mostKept; dead_.pop_front()) dead_.front()();
-  }
-
- private:
-  std::shared_mutex creating_;
-  std::mutex mutex_;
-  std::deque<std::function<void()>> dead_;
 };
 
 }  // namespace
@@ -141,11 +95,9 @@ void Pipeline::compile() const {
                                             .pMapEntries = entries.data(),
                                             .dataSize = std::span(recipe.constants).size_bytes(),
                                             .pData = recipe.constants.data()};
-  const ShaderModule module(device_, recipe.spirv);
   VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                    .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                              .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                                             .module = module.handle(),
                                              .pName = "main",
                                              .pSpecializationInfo = &specialization},
                                    .layout = layout_ ? layout_ : device_.pipelineLayout()};
@@ -163,11 +115,8 @@ void Pipeline::compile() const {
     }
   }
 
-  const std::shared_lock creating = Reaper::instance().holdOff();
-  VkPipeline handle = VK_NULL_HANDLE;
   const CompiledCode code(device_, {recipe.spirv, recipe.constants, recipe.fixedSubgroupSize});
-  check(device_.calls().vkCreateComputePipelines(device_.handle(), code.handle(), 1, &info, nullptr, &handle),
-        "vkCreateComputePipelines");
+  const VkPipeline handle = device_.pipelineFactory().create(info, recipe.spirv, code.handle());
   handle_.store(handle, std::memory_order_release);
   const std::unique_ptr<const Recipe> spent = std::move(recipe_);
   code.store();
@@ -186,14 +135,14 @@ Pipeline::~Pipeline() {
   if (stream.closed()) return;
   const auto destroy = [&device = device_, handle = handle_.load(), layout = layout_,
                         setLayout = setLayout_] {
-    if (device.stream().lost() || device.stream().closed()) return;
+    if (device.stream().lost()) return;
     device.calls().vkDestroyPipeline(device.handle(), handle, nullptr);
     device.calls().vkDestroyPipelineLayout(device.handle(), layout, nullptr);
     device.calls().vkDestroyDescriptorSetLayout(device.handle(), setLayout, nullptr);
   };
   // No command uses one that was never compiled, and its maker may be holding a Recorder.
   if (isCompiled()) {
-    stream.watch(stream.last(), [destroy] { Reaper::instance().add(destroy); });
+    stream.watch(stream.last(), destroy);
   } else {
     destroy();
   }

@@ -255,7 +255,7 @@ void Stream::monitor() {
   while (!dismissed() && !lost()) {
     const Ticket oldest = retired_ + 1;
     const Ticket newest = last();
-    // Watchers are in a hurry, unless the thread that retired their batch is about to call them.
+    // Watchers and flushes are in a hurry, unless the thread that retired the batch is about to see to them.
     if ((watchers_.empty() && !flushIsOwed_) || hasRetired(newest))
       wakeMonitor_.wait_for(lock, monitorPeriod);
 
@@ -267,8 +267,8 @@ void Stream::monitor() {
       continue;
     }
 
-    // Besides a flush, only what has been left alone for a whole period is the monitor's business.
-    if (flushIsOwed_ || newest > submitted_) submit();
+    // What has been left alone for a whole period is the monitor's business, as is a flush that is owed.
+    if (newest > submitted_) submit();
     if (!hasRetired(oldest) && oldest <= submitted_) {
       const uint64_t spin = watchers_.empty() ? 0 : briefSpinNanoseconds;
       lock.unlock();
