@@ -230,10 +230,8 @@ TEST_F(Queues, BatchesStayLongAfterTheHostWasFarAhead) {
     if (result == VK_SUCCESS) mostFinished = *wait->pValues;
     return result;
   };
-  for (int i = 0; i < 100; ++i) {
-    fill(queue, memory, i);
-    clFlush(queue);
-  }
+  // Unlike a flush, a query always submits at once.
+  for (int i = 0; i < 100; ++i) statusOf(fill(queue, memory, i));
   submissions = 0;
   for (int i = 0; i < 1000; ++i) fill(queue, memory, i);
   EXPECT_LT(submissions, 100);
