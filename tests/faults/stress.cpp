@@ -155,11 +155,15 @@ class Actor {
     verify(large, many.size());
   }
 
+  /// First launches in a row have their pipelines compiled on other threads.
   void rebuild() {
     const char* text = source;
     const Program program = make(clCreateProgramWithSource, shared_.context, 1, &text, nullptr);
     call(clBuildProgram, program, 0, nullptr, "", nullptr, nullptr);
     add_ = make(clCreateKernel, program, "add");
+    count_ = make(clCreateKernel, program, "count");
+    add(add_);
+    passBaton();
   }
 
   void step() {
@@ -183,7 +187,7 @@ class Actor {
       case 27: own_ = make(clCreateCommandQueue, shared_.context, shared_.device, random_() % 4); return;
       case 28:
         if (random_() % 64 == 0) moveMuch();
-        if (random_() % 256 == 0) rebuild();
+        if (random_() % 128 == 0) rebuild();
         return;
       default:
         call(clGetEventInfo, latest_, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
@@ -198,7 +202,7 @@ class Actor {
   Queue own_ = shared_.makeQueue(0);
   Buffer memory_ = shared_.buffer(Words(words));
   Kernel add_ = create(clCreateKernel, shared_.program, "add");
-  const Kernel count_ = create(clCreateKernel, shared_.program, "count");
+  Kernel count_ = create(clCreateKernel, shared_.program, "count");
   Event latest_;
 };
 
