@@ -62,9 +62,11 @@ constexpr Pass pipeline[] = {
     PASS(simplify),
 
     // What the device lacks.
+    PASS(divideLongsByMultiplying),
     PASS(legalizeIntegers),
     PASS(widenNarrowIntegers),
     PASS(disguiseByteSwaps),
+    PASS(disguiseIntegerShapes),
     PASS(fuseMultiplyAdds),
     PASS(simplify),
 

@@ -19,6 +19,10 @@ void keepWideLoadsTogether(Translation& translation);
 /// too. Needs OpenCL and Printf instructions to have been lowered.
 void splitWideVectors(Translation& translation);
 
+/// Writes 64-bit division and remainder by a constant as a multiplication. NVIDIA's driver (580) calls its
+/// general routine for them, and then has tested single bits elsewhere in the shader against wrong constants.
+void divideLongsByMultiplying(Translation& translation);
+
 /// Rewrites the integer operations that Vulkan leaves undefined or has for 32 bits only: the remainder of
 /// negative numbers, counting and reversing bits, and the high half of a product.
 void legalizeIntegers(Translation& translation);
@@ -30,6 +34,11 @@ void widenNarrowIntegers(Translation& translation);
 /// Writes each exchange of two neighbouring bytes as a multiplication and a shift. NVIDIA's driver (580)
 /// recognises the usual forms as a 16-bit byte swap, and compiles that to zero.
 void disguiseByteSwaps(Translation& translation);
+
+/// Hides from that driver three more shapes that it gets wrong, each at the cost of an instruction or two:
+/// the negation of a 16-bit integer, the count of a narrow one's bits, and a 64-bit subtraction from the high
+/// word of a product. Needs legalizeIntegers to have run.
+void disguiseIntegerShapes(Translation& translation);
 
 /// Turns a multiplication and the addition that alone uses it into an fma, where both allow contraction and
 /// the device fuses. The writer forbids the driver to do so, since that would allow it to reassociate too.

@@ -1,0 +1,74 @@
+// Integer shapes that the translator rewrites because a Vulkan driver has got them wrong.
+/*!
+[config]
+name: integer-disguises
+global_size: 4 0 0
+[test]
+name: the least short negates to itself
+kernel_name: negate
+arg_in: 0 buffer int[4] 32768 98304 1 32767
+arg_out: 1 buffer long[12] -32768 -32768 1 -32768 -32768 1 -1 -1 1 -32767 -32767 1
+[test]
+name: the bits of a byte that came by either of two ways
+kernel_name: count
+arg_in: 0 buffer uint[4] 2147421953 4294902015 305419896 2882400128
+arg_out: 1 buffer ulong[4] 6442265864 12884706047 916259693 8647200389
+[test]
+name: zero is taken from the high word of a product
+kernel_name: subtract
+arg_in: 0 buffer uint[4] 0x80000000 0xffffffe0 0x12345678 0xffffffff
+arg_out: 1 buffer ulong[12] 0x7fffffff 0x40000000 0x40000000 0xffffffdf \
+  0x0 0xffffffc0 0x1234565f 0x14b66d4 \
+  0x14b66dc 0xffffffdf 0xfffffffffffffff1 0xfffffff7
+[test]
+name: long division by constants
+kernel_name: divide
+arg_in: 0 buffer ulong[4] 0xffffffffffffffff 0x8000000000000000 0x123456789abcdef0 0xe
+arg_out: 1 buffer ulong[32] 0x2492492492492492 0x0 0x1 0x11296e7fff \
+  0x0 0x0 0xffffffffffffffff 0x0 \
+  0x1249249249249249 0x8 0x0 0x894b74000 \
+  0xf627627627627628 0x1249249249249249 0xfffffffe676c6c00 0xffffffffffffffff \
+  0x299c335ccf668fd 0x0 0x0 0x6cd7035ef0 \
+  0x1667cce33499afe 0xfd663cca33099703 0x1bce066f0 0x0 \
+  0x2 0xe 0x0 0xe \
+  0x1 0xfffffffffffffffe 0xe 0x0
+!*/
+kernel void negate(global const int* in, global long* out) {
+  const int x = in[get_global_id(0)], y = in[0];
+  out += 3 * get_global_id(0);
+  out[0] = (short)-x;
+  out[1] = (short)(y - (x + y));
+  out[2] = (short)-(ulong)x < 5;
+}
+
+kernel void count(global const uint* in, global ulong* out) {
+  const uint x = in[get_global_id(0)];
+  uchar byte = x >> 5;
+  if (x & 1) {
+    out[get_global_id(0)] = (ulong)in[1] % (x | 1UL << 40);
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    byte ^= 1;
+  }
+  out[get_global_id(0)] = x * 3UL + popcount((ulong)byte);
+}
+
+kernel void subtract(global const uint* in, global ulong* out) {
+  const uint x = in[get_global_id(0)];
+  out += 3 * get_global_id(0);
+  out[0] = (ulong)mul_hi(x, 0xffffffffu) - (x & 31);
+  out[1] = (long)mul_hi((int)x, (int)x) - (x & 15);
+  out[2] = ((ulong)x * x >> 32) - (x & 7);
+}
+
+kernel void divide(global const ulong* in, global ulong* out) {
+  const ulong x = in[get_global_id(0)];
+  out += 8 * get_global_id(0);
+  out[0] = x / 7;
+  out[1] = x % 15;
+  out[2] = x / (ULONG_MAX - 2);
+  out[3] = x % 1000000000000;
+  out[4] = (long)x / 13;
+  out[5] = (long)x / -7;
+  out[6] = (long)x % -10000000000;
+  out[7] = (long)x / LONG_MAX;
+}
