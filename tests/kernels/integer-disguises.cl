@@ -32,6 +32,24 @@ arg_out: 1 buffer ulong[32] 0x2492492492492492 0x0 0x1 0x11296e7fff \
   0x1667cce33499afe 0xfd663cca33099703 0x1bce066f0 0x0 \
   0x2 0xe 0x0 0xe \
   0x1 0xfffffffffffffffe 0xe 0x0
+[test]
+name: a signed word times 2^31
+kernel_name: scale
+arg_in: 0 buffer int[4] 1 -1 -2147483648 305430526
+arg_out: 1 buffer long[8] \
+  2147483648 2147483648 -2147483648 -2147483648 \
+  -4611686018427387904 0 655907060185038848 70364449210368
+[test]
+name: indices that wrap around
+kernel_name: wrap
+arg_in: 0 buffer uchar[8] 0 1 2 3 10 11 12 13
+arg_out: 1 buffer uint[4] 20302 31003 101110 111211
+[test]
+name: a choice between vectors of longs
+kernel_name: choose
+global_size: 1 0 0
+arg_in: 0 buffer long[4] -5 7 11 -13
+arg_out: 1 buffer long[4] -13 7 11 -5
 !*/
 kernel void negate(global const int* in, global long* out) {
   const int x = in[get_global_id(0)], y = in[0];
@@ -72,3 +90,17 @@ kernel void divide(global const ulong* in, global ulong* out) {
   out[6] = (long)x % -10000000000;
   out[7] = (long)x / LONG_MAX;
 }
+
+kernel void scale(global const int* in, global long* out) {
+  const int x = in[get_global_id(0)];
+  out[2 * get_global_id(0)] = (long)x << 31;
+  out[2 * get_global_id(0) + 1] = (short)x * 0x80000000L;
+}
+
+kernel void wrap(global const uchar* in, global uint* out) {
+  const ushort n = (in[get_global_id(0)] & 31) - 4;
+  const char m = in[get_global_id(0)] + 124;
+  out[get_global_id(0)] = in[(ushort)(n + 6)] + 100 * in[(ushort)(n + 7)] + 10000 * (in + 4)[(char)(m + 130)];
+}
+
+kernel void choose(global const long4* in, global long4* out) { *out = *in ? in->wzyx : *in; }

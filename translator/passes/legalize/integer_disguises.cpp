@@ -1,5 +1,7 @@
 #include <spirv/unified1/GLSL.std.450.h>
 
+#include <algorithm>
+
 #include "translator/passes/legalize/legalize.hpp"
 #include "translator/passes/simplify/rules.hpp"
 
@@ -66,6 +68,45 @@ Value* disguiseDifference(Builder& b, Instruction& it, KnownBits& known) {
   return minuend != nullptr ? b.subtract(minuend, it.operand(1)) : nullptr;
 }
 
+/// The driver multiplies a sign-extended word by 2^31 as if that were a signed word too.
+Value* disguiseScaling(Builder& b, Instruction& it) {
+  const std::optional<WithConstant> scaled = it.type().bits == 64 ? matchScaling(&it) : std::nullopt;
+  const Instruction* extension =
+      scaled && scaled->bits == 1U << 31 ? scaled->operand->as(Op::SConvert) : nullptr;
+  if (extension == nullptr || extension->has(Flag::Saturate)) return nullptr;
+  Value* word = b.signResize(extension->operand(0), 32);
+  Value* high = b.shiftLeft(b.zeroResize(b.binaryWith(Op::ShiftRightArithmetic, word, 1), 64), 32);
+  return b.bitOr(high, b.zeroResize(b.shiftLeft(word, 31), 64));
+}
+
+/// In an address, the driver moves a sum's constant past a truncation, so that the sum does not wrap around.
+Value* disguiseWrappingSum(Builder& b, Instruction& it) {
+  const Instruction* narrow =
+      asResize(&it) != nullptr && it.type().bits == 64 ? asResize(it.operand(0)) : nullptr;
+  if (narrow == nullptr || it.has(Flag::Saturate) || narrow->has(Flag::Saturate)) return nullptr;
+  Value* sum = narrow->operand(0);
+  if (!matchWithConstant(sum, Op::IAdd) || narrow->type().bits >= std::min<unsigned>(sum->type().bits, 32))
+    return nullptr;
+  if (it.op == Op::UConvert) return b.zeroResize(b.mask(sum, narrow->type().laneMask()), 64);
+  const unsigned spare = sum->type().bits - narrow->type().bits;
+  return b.signResize(b.binaryWith(Op::ShiftRightArithmetic, b.shiftLeft(sum, spare), spare), 64);
+}
+
+/// The driver makes a selection of a 64-bit mask that is all ones or none, and tests the mask wrongly.
+Value* selectForMask(Builder& b, Instruction& it) {
+  if (it.op != Op::BitwiseAnd || it.type().bits != 64) return nullptr;
+  for (const unsigned side : {0, 1}) {
+    const Instruction* mask = it.operand(side)->as(Op::Select);
+    if (mask == nullptr) continue;
+    const auto masked = [&](unsigned arm) -> Value* {
+      const std::optional<uint64_t> bits = uniformBits(mask->operand(arm));
+      return bits == UINT64_MAX ? it.operand(1 - side) : bits == 0U ? mask->operand(arm) : nullptr;
+    };
+    if (masked(1) != nullptr && masked(2) != nullptr) return b.select(mask->operand(0), masked(1), masked(2));
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 void disguiseIntegerShapes(Translation& translation) {
@@ -73,7 +114,10 @@ void disguiseIntegerShapes(Translation& translation) {
   rewrite(translation.module, [&](Builder& b, Instruction& it) {
     Value* disguised = disguiseNegation(b, it, translation.options.optimize);
     if (disguised == nullptr) disguised = disguiseBitCount(b, it, known);
-    return disguised != nullptr ? disguised : disguiseDifference(b, it, known);
+    if (disguised == nullptr) disguised = disguiseDifference(b, it, known);
+    if (disguised == nullptr) disguised = disguiseScaling(b, it);
+    if (disguised == nullptr) disguised = disguiseWrappingSum(b, it);
+    return disguised != nullptr ? disguised : selectForMask(b, it);
   });
 }
 

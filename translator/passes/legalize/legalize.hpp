@@ -19,8 +19,8 @@ void keepWideLoadsTogether(Translation& translation);
 /// too. Needs OpenCL and Printf instructions to have been lowered.
 void splitWideVectors(Translation& translation);
 
-/// Writes 64-bit division and remainder by a constant as a multiplication. NVIDIA's driver (580) calls its
-/// general routine for them, and then has tested single bits elsewhere in the shader against wrong constants.
+/// Writes 64-bit division and remainder by a constant as a multiplication, where a driver may call its
+/// general routine.
 void divideLongsByMultiplying(Translation& translation);
 
 /// Rewrites the integer operations that Vulkan leaves undefined or has for 32 bits only: the remainder of
@@ -35,9 +35,8 @@ void widenNarrowIntegers(Translation& translation);
 /// recognises the usual forms as a 16-bit byte swap, and compiles that to zero.
 void disguiseByteSwaps(Translation& translation);
 
-/// Hides from that driver three more shapes that it gets wrong, each at the cost of an instruction or two:
-/// the negation of a 16-bit integer, the count of a narrow one's bits, and a 64-bit subtraction from the high
-/// word of a product. Needs legalizeIntegers to have run.
+/// Hides from that driver the other integer shapes that it is known to get wrong, each at the cost of an
+/// instruction or two. Needs legalizeIntegers to have run.
 void disguiseIntegerShapes(Translation& translation);
 
 /// Turns a multiplication and the addition that alone uses it into an fma, where both allow contraction and
