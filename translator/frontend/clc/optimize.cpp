@@ -19,6 +19,7 @@
 #include "translator/frontend/clc/operation.hpp"
 #include "translator/frontend/clc/promote_scalars.hpp"
 #include "translator/frontend/clc/sole_calls.hpp"
+#include "translator/frontend/clc/wide_joins.hpp"
 
 namespace scoria::clc {
 namespace {
@@ -35,8 +36,8 @@ constexpr char leastPasses[] =
 // Absent on purpose: whatever copies or merges control flow across a divergent branch (jump threading,
 // unswitching, sinking), makes library calls or tables (loop idioms, switch lookup), or vectorises.
 constexpr char allPasses[] =
-    "function(promote-scalars),sole-calls,always-inline,function(lower-expect,sroa,early-cse,simplifycfg),"
-    "globaldce,"
+    "function(promote-scalars),sole-calls,always-inline,"
+    "function(lower-expect,sroa,early-cse,group-joins,simplifycfg),globaldce,"
     "cgscc(inline,function(sroa,early-cse,instsimplify,simplifycfg),function-attrs),globaldce,"
     "function(infer-address-spaces," COMBINE ",simplifycfg," ROTATE "," HOIST "," UNROLL
     // Counts that were kept in private arrays are constant only now.
@@ -157,6 +158,7 @@ void runPasses(llvm::Module& module, const char* list) {
   namePass<llvm::Function, addSearchStops>(builder, "add-stops");
   namePass<llvm::Function, removeSearchStops>(builder, "remove-stops");
   namePass<llvm::Function, limitSinking>(builder, "limit-sinking");
+  namePass<llvm::Function, groupWideJoins>(builder, "group-joins");
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(callGraph);
   builder.registerFunctionAnalyses(functions);
