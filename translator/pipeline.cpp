@@ -68,6 +68,7 @@ constexpr Pass pipeline[] = {
     PASS(disguiseByteSwaps),
     PASS(disguiseIntegerShapes),
     PASS(fuseMultiplyAdds),
+    PASS(keepAddedZeros),
     PASS(simplify),
 
     // The shape of a dispatch.

@@ -57,7 +57,12 @@ HELPER double_word shift_right_sticky(double_word x, int count) {
 }
 
 OUT_OF_LINE real NAME(fma_in_integers)(real a, real b, real c) {
-  if (!is_finite_nonzero(a) || !is_finite_nonzero(b)) return a * b + c;
+  const word productSign = sign_of(a) ^ sign_of(b);
+  if (!is_finite_nonzero(a) || !is_finite_nonzero(b)) {
+    // Lavapipe leaves out the addition where it finds that c is zero.
+    const real sum = a * b + c;
+    return magnitude_of(sum) == 0 ? from_bits(productSign & sign_of(c)) : sum;
+  }
   if (!is_finite_nonzero(c)) return magnitude_of(c) == 0 ? a * b : c;
   const unpacked x = unpack(a);
   const unpacked y = unpack(b);
@@ -71,7 +76,6 @@ OUT_OF_LINE real NAME(fma_in_integers)(real a, real b, real c) {
   const double_word addend =
       shift_right_sticky((double_word)z.significand << (point - MANTISSA_BITS), exponent - z.exponent);
 
-  const word productSign = sign_of(a) ^ sign_of(b);
   const double_word difference = product > addend ? product - addend : addend - product;
   const double_word sum = productSign == sign_of(c) ? product + addend : difference;
   if (sum == 0) return 0;

@@ -20,6 +20,20 @@ KEEP_SIGN_OF_ZERO(expm1)
 KEEP_SIGN_OF_ZERO(tan)
 #endif
 
+real NAME(libclc_lgamma_r)(real, int*);
+
+real NAME(lgamma_r)(real x, int* sign) {
+  const real logarithm = NAME(libclc_lgamma_r)(x, sign);
+  if (x > 0 || x != floor(x)) return logarithm;
+  *sign = 0;
+  return INFINITY;
+}
+
+real NAME(lgamma)(real x) {
+  int sign;
+  return NAME(lgamma_r)(x, &sign);
+}
+
 real NAME(libclc_tanpi)(real);
 
 real NAME(tanpi)(real x) {

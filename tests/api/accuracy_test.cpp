@@ -44,6 +44,13 @@ Exact lowQuotient(Exact x, Exact y) {
   return std::isnan(std::remquo(x, y, &quotient)) ? 0 : quotient % 8;
 }
 
+bool isGammaPole(Exact x) { return x <= 0 && x == std::floor(x); }
+
+Exact gammaSign(Exact x) {
+  if (isGammaPole(x)) return 0;
+  return x < 0 && std::fmod(std::floor(x), 2) != 0 ? -1 : 1;
+}
+
 struct Function {
   const char* name;
   const char* expression;      ///< Of x, y, z and the integer n; it may use t and i for second results.
@@ -120,6 +127,12 @@ const Function functions[] = {
     {"pown", "pown(x, n)", {4, 16, 16}, OF(std::pow(x, n))},
     {"powr", "powr(x, y)", {4, 16, 16}, OF(positivePower(x, y))},
     {"rootn", "rootn(x, n)", {4, 16, 16}, OF(root(x, n))},
+    // OpenCL gives lgamma special values, but no bound.
+    {"lgamma_poles", "x <= 0 && x == floor(x) ? lgamma(x) : 0", {}, OF(isGammaPole(x) ? infinity : 0)},
+    {"lgamma_sign", "(lgamma_r(x, &i), isnan(x) ? 1 : i)", {}, OF(gammaSign(x))},
+    {"fma_of_zero", "fma(x, y, (T)0)", {0.5, 0.5, 0.5}, OF(std::fma(x, y, 0.0L))},
+    {"zero_added", "x + 0", {}, OF(x + 0)},
+    {"taken_from_zero", "0 - x", {}, OF(0 - x)},
     {"length", "length((T3)(x, y, z))", {2, 4, 5}, OF(std::sqrt(x * x + y * y + z * z))},
 };
 

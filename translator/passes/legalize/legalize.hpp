@@ -43,6 +43,10 @@ void disguiseIntegerShapes(Translation& translation);
 /// the device fuses. The writer forbids the driver to do so, since that would allow it to reassociate too.
 void fuseMultiplyAdds(Translation& translation);
 
+/// Spells out that a sum with a constant +0 is never -0. Lavapipe drops such an addition, even in the mode
+/// that keeps signed zeros.
+void keepAddedZeros(Translation& translation);
+
 /// On a target without 64-bit integers, writes their division, conversion to and from floats, extremes,
 /// switches and sub-group arithmetic with plainer operations, and loads and stores them as words. Needs
 /// legalizeIntegers to have run.
