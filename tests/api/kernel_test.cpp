@@ -230,6 +230,15 @@ TEST_F(Kernels, PrintsByTheTimeTheCommandCompletes) {
   EXPECT_EQ(testing::internal::GetCapturedStdout(), "none 0 0.0,0.5\none 1 1.0,0.5\none 1 1.0,0.5\n");
 }
 
+TEST_F(Kernels, PrintfHasRoomForManyShortCalls) {
+  constexpr size_t calls = 100'000;
+  const Kernel k = kernel(R"(kernel void k() { printf("%c", 'a'); })");
+  testing::internal::CaptureStdout();
+  launch(k, {{calls}});
+  finish();
+  EXPECT_EQ(testing::internal::GetCapturedStdout().size(), calls);
+}
+
 TEST_F(Kernels, PrintfThatDoesNotFitFailsAndLeavesWholeLines) {
   const Kernel k =
       kernel(R"(kernel void k(global int* printed) { if (printf("%d\n", 7) == 0) atomic_inc(printed); })");

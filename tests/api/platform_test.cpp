@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdlib>
+#include <sstream>
 
 namespace scoria::test {
 namespace {
@@ -54,6 +55,19 @@ TEST_F(Platform, HasEveryEntryPointAndTheFunctionsOfItsExtensions) {
     EXPECT_NE(clGetExtensionFunctionAddressForPlatform(platform, name), nullptr) << name;
   }
   EXPECT_EQ(clGetExtensionFunctionAddressForPlatform(platform, "clNoSuchFunctionKHR"), nullptr);
+}
+
+TEST_F(Platform, EachExtensionOfTheLanguageHasItsMacro) {
+  std::istringstream extensions(infoText(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS));
+  const auto isOfTheHost = testing::Matches(testing::ContainsRegex(
+      "icd|command_|uuid|versioning|gl_event|gl_sharing|il_program|from_buffer|semaphore|suggested|"
+      "spirv_(linkonce|no_integer|queries)|device_address|cxx_for|external_"));
+  std::string source = "kernel void k(global int* out) { *out = 0";
+  for (std::string name; extensions >> name;) {
+    if (!isOfTheHost(name)) source += " + " + name;
+  }
+  EXPECT_THAT(source, HasSubstr("cl_khr_byte_addressable_store"));
+  EXPECT_NO_THROW(build(source + "; }", "-cl-std=CL3.0"));
 }
 
 TEST_F(Platform, RefusesAbsentFeatures) {

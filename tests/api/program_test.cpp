@@ -217,5 +217,15 @@ TEST_F(Programs, ThreadsBuildAndShareProgramsAtOnce) {
   }
 }
 
+TEST_F(Programs, ThreadsThatBuildAndReleaseProgramsOnOneQueueEachReadTheirOwnValue) {
+  std::vector<std::jthread> threads;
+  for (int index = 0; index < 16; ++index) {
+    threads.emplace_back([this, index] {
+      for (int value = 100 * index; value < 100 * index + 4; ++value)
+        EXPECT_EQ(resultOf(build(storesValue, "-DVALUE=" + std::to_string(value))), value);
+    });
+  }
+}
+
 }  // namespace
 }  // namespace scoria::test
