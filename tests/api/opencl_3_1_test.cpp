@@ -76,6 +76,15 @@ TEST_F(OpenCl31, SuggestsALocalSizeThroughTheDispatchTable) {
   EXPECT_THAT(read<cl_ulong>(out), ElementsAre(local));
 }
 
+TEST_F(OpenCl31, PrintsSizesAndDifferences) {
+  const Kernel k = kernel(R"(kernel void k(long n) { printf("%zx %td", (size_t)n, (ptrdiff_t)n); })", "k",
+                          "-Werror -cl-std=CL3.1");
+  testing::internal::CaptureStdout();
+  launch(k, {{1}}, cl_long{-0x100000001});
+  finish();
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "fffffffeffffffff -4294967297");
+}
+
 TEST_F(OpenCl31, ALocalArgumentMayBeEmpty) {
   const Kernel k = kernel(R"(
       kernel void k(global int* out, local int* scratch, int uses) {
@@ -121,6 +130,16 @@ TEST_F(Constructors, RunOnceAndInOrderWhileAnotherQueueIsHeldUp) {
     check(clFinish(held), "clFinish");
     EXPECT_THAT(read<int>(late), ElementsAre(322));
   }
+}
+
+TEST_F(Constructors, OfAStaticLocalRunsWhenItIsFirstReached) {
+  const Kernel k = kernel(R"(
+      struct Sum { int value; Sum(int start) : value(10 * start) {} };
+      kernel void k(global int* out, int x) { static Sum sum(x); *out = sum.value += x; })",
+                          "k", "-cl-std=CLC++2021");
+  const Buffer out = buffer(sizeof(int));
+  for (const int x : {1, 2}) launch(k, {{1}}, out, x);
+  EXPECT_THAT(read<int>(out), ElementsAre(13));
 }
 
 TEST_F(Constructors, OfEveryLinkedModuleRun) {

@@ -115,6 +115,17 @@ TEST(Compiler, ExtensionsApplyToEveryLanguageVersion) {
   }
 }
 
+TEST(Compiler, OpenClC2AndItsCppHaveSubGroupsAndEveryScope) {
+  const std::string source = R"(
+      kernel void k(global atomic_uint* p) {
+        sub_group_barrier(CLK_GLOBAL_MEM_FENCE, memory_scope_sub_group);
+        atomic_store_explicit(p, sub_group_reduce_add(get_sub_group_id()), memory_order_release,
+                              memory_scope_all_svm_devices);
+      })";
+  for (const char* options : {"-cl-std=CL2.0", "-cl-std=CLC++"})
+    EXPECT_THAT(assembly(request(source, options)), HasSubstr("OpGroupIAdd")) << options;
+}
+
 TEST(Compiler, WarningsFollowTheOptions) {
   const std::string source = "kernel void k(global int* p) { global float* q = p; *q = 1; }";
   const Result warned = compile(request(source));

@@ -15,6 +15,7 @@
 #include "translator/frontend/clc/builtins.hpp"
 #include "translator/frontend/clc/growth.hpp"
 #include "translator/frontend/clc/legalize.hpp"
+#include "translator/frontend/clc/loop_exits.hpp"
 #include "translator/frontend/clc/loops.hpp"
 #include "translator/frontend/clc/operation.hpp"
 #include "translator/frontend/clc/promote_scalars.hpp"
@@ -262,6 +263,7 @@ void optimize(llvm::Module& module, Optimization level) {
   module.setDataLayout(module.getDataLayoutStr() + "-n32");
   for (llvm::GlobalAlias& alias : module.aliases()) alias.replaceAllUsesWith(alias.getAliasee());
   lowerBuiltins(module);
+  keepSubGroupCallsInLoops(module);
   const bool synchronizes = llvm::any_of(module, maySynchronize);
   for (llvm::Function& function : module) {
     // C99 promises an `inline` function a definition elsewhere; OpenCL programs have none.

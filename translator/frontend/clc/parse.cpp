@@ -32,7 +32,7 @@ std::vector<std::string> commandLine(const frontend::Request& request) {
       "-O2",
       // Kernels pun types, spin on other work-items' stores, and pass on variables that they have not set.
       "-relaxed-aliasing", "-fno-finite-loops", "-no-enable-noundef-analysis",
-      "-fc++-static-destructors=none"};
+      "-fc++-static-destructors=none", "-fno-threadsafe-statics"};
   // clang-format on
   if (request.checked) {
     words.insert(words.end(),

@@ -17,6 +17,18 @@ constexpr char baseHeader[] = {
 #embed SCORIA_OPENCL_BASE_HEADER suffix(, 0)
 };
 
+/// Under OpenCL C 2.0, and the C++ that is based on it, clang declares sub-groups only with cl_khr_subgroups.
+/// That language always has the scope of all devices, which is the device's without fine-grained sharing.
+constexpr char prelude[] = R"(#pragma clang system_header
+#if __OPENCL_C_VERSION__ == 200 || __OPENCL_CPP_VERSION__ == 100
+#define __opencl_c_atomic_scope_all_devices 1
+#ifdef cl_khr_subgroup_shuffle
+#define __opencl_c_subgroups 1
+#endif
+#endif
+#include "opencl-c-base.h"
+)";
+
 /// A file as it was when its hash was taken.
 class Snapshot : public vfs::File {
  public:
@@ -98,7 +110,7 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> sourceFiles(const frontend::Job& job,
   const auto add = [&](const std::string& path, llvm::StringRef text) {
     memory->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text, path));
   };
-  add(preludePath, "#pragma clang system_header\n#include \"opencl-c-base.h\"\n");
+  add(preludePath, prelude);
   add(builtInFolder + "/opencl-c-base.h", {baseHeader, sizeof baseHeader - 1});
   add(job.request.path, llvm::StringRef(job.request.source).rtrim('\0'));
   for (const frontend::Header& header : job.request.headers) add(header.name, header.text);

@@ -1,0 +1,100 @@
+#include "translator/frontend/clc/loop_exits.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+
+#include <algorithm>
+
+#include "translator/frontend/clc/operation.hpp"
+
+namespace scoria::clc {
+namespace {
+
+using llvm::BasicBlock;
+using Functions = llvm::SetVector<llvm::Function*>;
+
+bool seesWhoIsActive(const llvm::CallInst& call) {
+  const Operation operation = operationOf(call);
+  return operation.effects == Effects::Collective &&
+         llvm::is_contained({spv::CapabilityGroupNonUniform, spv::CapabilityGroupNonUniformVote,
+                             spv::CapabilityGroupNonUniformBallot, spv::CapabilityGroupNonUniformArithmetic,
+                             spv::CapabilityGroupNonUniformClustered},
+                            operation.capability);
+}
+
+/// The operations whose results depend on which work-items are active, and all that call them.
+Functions nonUniformFunctions(llvm::Module& module) {
+  Functions found;
+  for (llvm::Function& function : module) {
+    if (isOperation(function) && !function.use_empty() &&
+        seesWhoIsActive(*llvm::cast<llvm::CallInst>(function.user_back())))
+      found.insert(&function);
+  }
+  for (size_t i = 0; i < found.size(); ++i) {
+    for (llvm::User* user : found[i]->users()) {
+      if (auto* call = llvm::dyn_cast<llvm::CallInst>(user)) found.insert(call->getFunction());
+    }
+  }
+  return found;
+}
+
+/// The blocks that lie among a loop's own but never go round again, each with its innermost loop's header.
+llvm::DenseMap<BasicBlock*, BasicBlock*> waysOut(llvm::Function& function) {
+  const llvm::DominatorTree dominators(function);
+  const llvm::LoopInfo loops(dominators);
+  llvm::DenseMap<BasicBlock*, BasicBlock*> headers;
+  for (BasicBlock& header : function) {
+    if (!loops.isLoopHeader(&header) || !header.phis().empty()) continue;
+    const llvm::Loop& loop = *loops.getLoopFor(&header);
+    unsigned left = loop.getNumBlocks();
+    llvm::SmallVector<BasicBlock*> among;
+    for (BasicBlock* block = &header; block != nullptr && left != 0; block = block->getNextNode()) {
+      if (loop.contains(block)) {
+        --left;
+      } else if (dominators.isReachableFromEntry(block) && dominators.dominates(&header, block)) {
+        among.push_back(block);
+      }
+    }
+    // A goto has entered the loop in its middle, so the search ran past its end.
+    if (left != 0) continue;
+    for (BasicBlock* block : among) headers[block] = &header;
+  }
+  return headers;
+}
+
+/// The branch is never taken, but no optimiser of control flow can tell.
+void branchBackAfter(llvm::Instruction& call, BasicBlock* header) {
+  BasicBlock* block = call.getParent();
+  BasicBlock* rest = block->splitBasicBlock(call.getNextNode());
+  block->getTerminator()->eraseFromParent();
+  Builder b(block);
+  llvm::Value* never = emit(b, {spv::OpGroupNonUniformAny,
+                                b.getInt1Ty(),
+                                {b.getInt32(spv::ScopeSubgroup), b.getFalse()},
+                                Effects::Collective,
+                                spv::CapabilityGroupNonUniformVote});
+  b.CreateCondBr(never, header, rest);
+}
+
+}  // namespace
+
+void keepSubGroupCallsInLoops(llvm::Module& module) {
+  const Functions nonUniform = nonUniformFunctions(module);
+  const auto isNonUniformCall = [&](const llvm::Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    return call != nullptr && nonUniform.contains(call->getCalledFunction());
+  };
+  for (llvm::Function* function : nonUniform) {
+    if (function->isDeclaration()) continue;
+    const auto headers = waysOut(*function);
+    for (BasicBlock& block : *function) {
+      BasicBlock* header = headers.lookup(&block);
+      if (header == nullptr) continue;
+      const auto last = std::find_if(block.rbegin(), block.rend(), isNonUniformCall);
+      if (last != block.rend()) branchBackAfter(*last, header);
+    }
+  }
+}
+
+}  // namespace scoria::clc
