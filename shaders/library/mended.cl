@@ -24,9 +24,12 @@ real NAME(libclc_lgamma_r)(real, int*);
 
 real NAME(lgamma_r)(real x, int* sign) {
   const real logarithm = NAME(libclc_lgamma_r)(x, sign);
-  if (x > 0 || x != floor(x)) return logarithm;
-  *sign = 0;
-  return INFINITY;
+  if (x <= 0 && x == floor(x)) {
+    *sign = 0;
+    return INFINITY;
+  }
+  // libclc squares a small negative float, which underflows.
+  return BITS == 32 && fabs(x) < 0x1p-30f ? -NAME(log)(fabs(x)) : logarithm;
 }
 
 real NAME(lgamma)(real x) {

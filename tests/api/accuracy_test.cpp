@@ -127,8 +127,12 @@ const Function functions[] = {
     {"pown", "pown(x, n)", {4, 16, 16}, OF(std::pow(x, n))},
     {"powr", "powr(x, y)", {4, 16, 16}, OF(positivePower(x, y))},
     {"rootn", "rootn(x, n)", {4, 16, 16}, OF(root(x, n))},
-    // OpenCL gives lgamma special values, but no bound.
+    // OpenCL gives lgamma special values, but no bound; near zero it is held to that of tgamma.
     {"lgamma_poles", "x <= 0 && x == floor(x) ? lgamma(x) : 0", {}, OF(isGammaPole(x) ? infinity : 0)},
+    {"lgamma_near_zero",
+     "fabs(x) < 0.25f ? lgamma(x) : 0",
+     {4, 16, 16},
+     OF(std::abs(x) < 0.25L ? lgammal(x) : 0)},
     {"lgamma_sign", "(lgamma_r(x, &i), isnan(x) ? 1 : i)", {}, OF(gammaSign(x))},
     {"fma_of_zero", "fma(x, y, (T)0)", {0.5, 0.5, 0.5}, OF(std::fma(x, y, 0.0L))},
     {"zero_added", "x + 0", {}, OF(x + 0)},
