@@ -35,8 +35,7 @@ struct Outcome {
 Outcome build(std::string source, std::vector<std::string> options = {}, bool checked = false) {
   const translator::Target target = translator::Target::desktop();
   const frontend::Result result = frontend::compile(
-      {.source = std::move(source), .arguments = std::move(options), .target = target, .checked = checked},
-      60);
+      {.source = std::move(source), .arguments = std::move(options), .target = target, .checked = checked});
   Outcome outcome{result.log};
   std::function<void()> translate = [&] {
     try {
