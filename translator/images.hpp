@@ -27,6 +27,16 @@ struct ImageClass {
   /// One of the view's channels, or a constant.
   enum class Channel : uint8_t { R, G, B, A, Zero, One };
 
+  /// Texels that lie in rows, within 2 GiB of a device address. Their channels are in memory order.
+  struct Rows {
+    enum class Encoding : uint8_t { Plain, Unorm, Snorm };  ///< Plain is as `number` says.
+    uint8_t channels = 0;
+    uint8_t channelBytes = 0;
+    Encoding encoding = Encoding::Plain;
+
+    bool operator==(const Rows&) const = default;
+  };
+
   Number number = Number::Float;  ///< What the view reads and writes.
   /// Where OpenCL's red, green, blue and alpha come from. The border is a texel of zeros.
   std::array<Channel, 4> channels = {Channel::R, Channel::G, Channel::B, Channel::A};
@@ -40,6 +50,7 @@ struct ImageClass {
   bool convertsSrgb = false;  ///< Whether the view holds sRGB values that it does not itself convert.
   bool filters = true;        ///< Whether the device can filter the view linearly.
   bool filtersSlices = true;  ///< Whether it does so exactly enough between the slices of a 3D view, too.
+  Rows rows;  ///< If it has channels, the shader reads the texels from memory, and binds no view.
 
   bool operator==(const ImageClass&) const = default;
 };

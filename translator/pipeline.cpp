@@ -73,6 +73,7 @@ constexpr Pass pipeline[] = {
 
     // The shape of a dispatch.
     PASS(runGroupsInTurn),
+    PASS(mergeRows),
     PASS(deriveIdsFromLanes),
     PASS(measureLocalMemory),
 
@@ -83,6 +84,10 @@ constexpr Pass pipeline[] = {
     // 64-bit integers on a device that lacks them, now that no pass makes more.
     PASS(expandLongOperations),
     PASS(splitLongIntegers),
+
+    // Forms that drivers compile better.
+    PASS(orderLogicOperands),
+    PASS(splitVectorPhis),
 
     // Control flow.
     PASS(structureControlFlow),

@@ -71,6 +71,10 @@ struct ShaderKey {
   /// Each group of the dispatch runs this many of the range's, which are neighbours on the first axis. It is
   /// 1 under generalRange, and counts as 1 unless the shader turns out to be Reflection::isBrief.
   uint8_t groupsInTurn = 1;
+  /// Each invocation runs this many work-items, or Reflection::mergeableRows if that is less, and the
+  /// dispatch's groups are that many times lower on the second axis. It is a power of two that divides their
+  /// height. It is 1 under generalRange, and for groups that have a third axis.
+  uint8_t mergedRows = 1;
 
   /// By argument, and borrowed. An image past its end is taken to be RGBA, of whatever kind of number the
   /// kernel reads or writes, and a sampler to have the default mode.
@@ -80,7 +84,7 @@ struct ShaderKey {
     return generalRange == other.generalRange && overlappingBuffers == other.overlappingBuffers &&
            unalignedBuffers == other.unalignedBuffers && clipRange == other.clipRange &&
            fixedArguments == other.fixedArguments && groupsInTurn == other.groupsInTurn &&
-           std::ranges::equal(arguments, other.arguments);
+           mergedRows == other.mergedRows && std::ranges::equal(arguments, other.arguments);
   }
 };
 
@@ -101,7 +105,10 @@ enum class ParameterKind : uint8_t {
   FaultBuffer,        ///< The address of the buffer that translator/fault_buffer.hpp describes.
   BufferSize,         ///< 64 bits, by argument: of the memory that it points into.
   BufferOffset,       ///< 64 bits, by argument: how far into that memory it points.
+  ImageAddress,       ///< 64 bits, by argument: of the first texel of an image that has ImageClass::rows.
   // The rest are of 32 bits, and by argument.
+  ImageRowPitch,    ///< In bytes, as is the next.
+  ImageSlicePitch,  ///< From one slice or layer to the next.
   ImageWidth,
   ImageHeight,
   ImageDepth,
@@ -180,6 +187,8 @@ struct Reflection {
   /// Whether its work-items never cooperate, and do so little that starting their groups takes much of the
   /// time.
   bool isBrief = false;
+  /// How many work-items of a group's column gain by running as one, since they load the same local memory.
+  uint8_t mergeableRows = 1;
   /// The shader's local memory is these bytes, and each LocalBuffer argument rounded up to its padding. That
   /// is by specialisation constant, and absent or zero for an argument that takes no room.
   uint64_t localBytes = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <spirv/unified1/spirv.hpp11>
 
+#include "layer/base/settings.hpp"
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/physical_device.hpp"
 #include "layer/vulkan/samplers.hpp"
@@ -76,6 +77,34 @@ bool filtersSlicesWell(const formats::Format& format) {
   return format.type == CL_UNORM_INT8 || format.type == CL_UNORM_INT16;
 }
 
+vulkan::Image& soleStorageOf(Image& image) {
+  return image.storageFor(*image.context().devices().front(), {});
+}
+
+/// A CPU's driver makes a call for each fetch from a view, which costs several times as much as a load.
+ImageClass::Rows rowsOf(Image& image) {
+  const formats::Format& format = image.format();
+  const auto& devices = image.context().devices();
+  if (devices.size() != 1 || devices.front()->type() != CL_DEVICE_TYPE_CPU || settings().check ||
+      format.packing != Packing::None || image.shape().levels != 1 || image.shape().multisampled)
+    return {};
+  const vulkan::Image& storage = soleStorageOf(image);
+  if (storage.address() == 0) return {};
+  const Layout layout = storage.hostLayout(image.shape().box());
+  const uint64_t slicePitch = image.shape().box().size[2] > 1 ? layout.slicePitch : 0;
+  if (((storage.address() + layout.offset) | layout.rowPitch | slicePitch) % format.texelBytes != 0)
+    return {};
+
+  using enum ImageClass::Rows::Encoding;
+  const auto channels = static_cast<uint8_t>(formats::channelsOf(format.order.value).size());
+  const bool isUnorm = format.type == CL_UNORM_INT8 || format.type == CL_UNORM_INT16;
+  const bool isSnorm = format.type == CL_SNORM_INT8 || format.type == CL_SNORM_INT16;
+  return {channels, static_cast<uint8_t>(format.texelBytes / channels),
+          isUnorm   ? Unorm
+          : isSnorm ? Snorm
+                    : Plain};
+}
+
 }  // namespace
 
 bool isOfType(const Image& image, const translator::ImageType& type) {
@@ -88,7 +117,7 @@ bool isOfType(const Image& image, const translator::ImageType& type) {
   return image.type() == wanted && image.shape().multisampled == type.isMultisampled;
 }
 
-ImageClass classOf(const Image& image, const translator::ImageType& type) {
+ImageClass classOf(Image& image, const translator::ImageType& type) {
   const formats::Format& format = image.format();
   const std::string_view stored = formats::channelsOf(format.order.value);
   ImageClass view{.number = numberOf(format),
@@ -96,6 +125,9 @@ ImageClass classOf(const Image& image, const translator::ImageType& type) {
                   .packedBits = packedBitsOf(format.packing),
                   .levels = static_cast<uint8_t>(image.shape().levels)};
   if (!type.writable && !type.isBuffer) {
+    view.rows = rowsOf(image);
+    view.filters = false;
+    if (view.rows.channels != 0) return view;
     // The view has put the channels in order, but devices differ in the alpha that they give to a border.
     view.channels = {Channel::R, Channel::G, Channel::B,
                      view.channels[3] == Channel::One ? Channel::One : Channel::A};
@@ -126,6 +158,13 @@ uint32_t imageParameter(const Image& image, translator::ParameterKind kind) {
     case ImageChannelOrder: return image.format().order.value;
     default: return image.format().type.value;
   }
+}
+
+uint64_t rowsParameter(Image& image, translator::ParameterKind kind) {
+  const vulkan::Image& storage = soleStorageOf(image);
+  const Layout layout = storage.hostLayout(image.shape().box());
+  if (kind == translator::ParameterKind::ImageAddress) return storage.address() + layout.offset;
+  return kind == translator::ParameterKind::ImageRowPitch ? layout.rowPitch : layout.slicePitch;
 }
 
 std::vector<vulkan::Binding> bindingsFor(const vulkan::PhysicalDevice& device,

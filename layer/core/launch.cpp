@@ -120,6 +120,26 @@ uint8_t settleTurns(Range& range, const translator::Reflection& behaviour, const
   return turns;
 }
 
+/// ShaderKey::mergedRows for a range that one dispatch covers. Sub-groups stay full, and the device keeps
+/// enough of them at work to hide its latencies.
+uint8_t rowsToMerge(const Range& range, const translator::Reflection& behaviour, const Kernel& kernel,
+                    const Kernel::Instance& instance) {
+  if (behaviour.mergeableRows == 1 || range.group[2] != 1) return 1;
+  const vulkan::PhysicalDevice& device = instance.executable->device().physical();
+  // A device need not say how many compute units it has.
+  const uint64_t leastInvocations = uint64_t{128} * std::max(device.computeUnits, 64U);
+  constexpr uint64_t mostLocalBytesEach = 256;
+  const auto suits = [&](uint32_t rows) {
+    const uint32_t invocations = range.group[0] * range.group[1] / rows;
+    return range.group[1] % rows == 0 && invocations % device.target.subgroupSize == 0 &&
+           kernel.localMemorySize(instance) <= invocations * mostLocalBytesEach &&
+           range.size[0] * range.size[1] * range.size[2] / rows >= leastInvocations;
+  };
+  uint8_t rows = behaviour.mergeableRows;
+  while (rows > 1 && !suits(rows)) rows /= 2;
+  return rows;
+}
+
 using Constants = std::pmr::vector<uint32_t>;
 
 /// A shader's specialisation constants, in the order that translator/reflection.hpp gives.
@@ -314,6 +334,10 @@ class LaunchBuilder {
         return std::bit_cast<uint32_t>(kernel_.bindings()[index].sampler.leastLevel);
       case ParameterKind::SamplerGreatestLevel:
         return std::bit_cast<uint32_t>(kernel_.bindings()[index].sampler.greatestLevel);
+      case ParameterKind::ImageAddress:
+      case ParameterKind::ImageRowPitch:
+      case ParameterKind::ImageSlicePitch:
+        return rowsParameter(*kernel_.bindings()[index].image, parameter.kind);
       default: return imageParameter(*kernel_.bindings()[index].image, parameter.kind);
     }
   }
@@ -370,13 +394,20 @@ void launchKernel(Queue& queue, Request request, const Kernel& kernel, Range ran
   regroupIfLong(range, likeliest.wordCount(), behaviour.usesGroups || instance.info().requiredGroupSize);
   const bool simple = isSimple(range, limits);
   const uint8_t groupsInTurn = simple ? settleTurns(range, behaviour, queue.device()) : 1;
+  const uint8_t mergedRows = simple ? rowsToMerge(range, behaviour, kernel, instance) : 1;
   const translator::ShaderKey key{.generalRange = !simple,
                                   .overlappingBuffers = buffersOverlap(kernel, behaviour),
                                   .unalignedBuffers = std::ranges::any_of(kernel.bindings(), isUnaligned),
                                   .clipRange = range.clipped,
                                   .groupsInTurn = groupsInTurn,
+                                  .mergedRows = mergedRows,
                                   .arguments = kernel.classes()};
   KernelShader& general = instance.executable->shader(instance.index, key);
+  if (mergedRows > 1) {
+    const uint8_t rows = std::min(mergedRows, general.reflection().mergeableRows);
+    range.size[1] /= rows;
+    range.group[1] /= rows;
+  }
   LaunchBuilder builder(kernel, instance, range,
                         key.generalRange ? general : specialize(kernel, instance, range, general));
   if (!key.generalRange) {

@@ -124,6 +124,7 @@ Image::Image(Device& device, const ImageDescription& description)
 Image::~Image() {
   for (const CachedView& view : views_)
     device_.calls().vkDestroyImageView(device_.handle(), view.handle, nullptr);
+  device_.calls().vkDestroyBuffer(device_.handle(), alias_, nullptr);
   vmaDestroyImage(device_.bufferPool().allocator(), handle_, allocation_);
 }
 
@@ -186,10 +187,15 @@ void Image::allocate() {
       linear_ ? VmaAllocationCreateInfo{.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT,
                                         .requiredFlags = unifiedMemoryFlags}
               : VmaAllocationCreateInfo{.requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+  VkMemoryRequirements needs;
+  device_.calls().vkGetImageMemoryRequirements(device_.handle(), handle_, &needs);
+  if (linear_ && needs.size <= std::min<uint64_t>(INT32_MAX, device_.physical().maxBufferBytes))
+    createAlias(needs);
   VmaAllocationInfo allocation;
   const auto tryAllocate = [&] {
     const VkResult result =
-        vmaAllocateMemoryForImage(pool.allocator(), handle_, &wanted, &allocation_, &allocation);
+        alias_ ? vmaAllocateMemory(pool.allocator(), &needs, &wanted, &allocation_, &allocation)
+               : vmaAllocateMemoryForImage(pool.allocator(), handle_, &wanted, &allocation_, &allocation);
     if (result == VK_ERROR_OUT_OF_HOST_MEMORY) check(result, "vmaAllocateMemoryForImage");
     return result == VK_SUCCESS;
   };
@@ -200,6 +206,26 @@ void Image::allocate() {
   allocatedBytes_ = allocation.size;
   if (linear_) hostBytes_ = static_cast<std::byte*>(allocation.pMappedData);
   checkSize(vmaBindImageMemory(pool.allocator(), allocation_, handle_), "vkBindImageMemory");
+  if (!alias_) return;
+  checkSize(vmaBindBufferMemory(pool.allocator(), allocation_, alias_), "vkBindBufferMemory");
+  const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                       .buffer = alias_};
+  address_ = device_.calls().vkGetBufferDeviceAddress(device_.handle(), &info);
+}
+
+/// Adds the buffer's needs to the image's.
+void Image::createAlias(VkMemoryRequirements& needs) {
+  const VkBufferCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+      .size = needs.size,
+      .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+  VkBuffer created = VK_NULL_HANDLE;
+  checkSize(device_.calls().vkCreateBuffer(device_.handle(), &info, nullptr, &created), "vkCreateBuffer");
+  alias_ = created;
+  VkMemoryRequirements own;
+  device_.calls().vkGetBufferMemoryRequirements(device_.handle(), alias_, &own);
+  needs = {std::max(needs.size, own.size), std::max({needs.alignment, own.alignment, Buffer::alignment}),
+           needs.memoryTypeBits & own.memoryTypeBits};
 }
 
 void Image::enterGeneralLayout() {

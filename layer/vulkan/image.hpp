@@ -71,6 +71,8 @@ class Image final : public Resource {
   /// Where a box lies in `hostBytes`, and what must retire before the host may access it.
   Layout hostLayout(const Box& box) const;
   Ticket busyUntil(Access access) const;
+  /// Where shaders find `hostBytes`; zero if there are none, or they exceed 2 GiB.
+  uint64_t address() const { return address_; }
 
   /// What a transfer of a box touches.
   Use use(const Box& box, Access access);
@@ -86,6 +88,7 @@ class Image final : public Resource {
   Image(Device& device, const ImageDescription& description);
   void createHandle();
   void allocate();
+  void createAlias(VkMemoryRequirements& needs);
   void enterGeneralLayout();
 
   Device& device_;
@@ -95,6 +98,8 @@ class Image final : public Resource {
   uint64_t allocatedBytes_ = 0;
   bool linear_ = false;
   std::byte* hostBytes_ = nullptr;
+  VkBuffer alias_ = VK_NULL_HANDLE;  ///< Over the same memory, for its address.
+  uint64_t address_ = 0;
   Ticket readyAt_ = 0;  ///< When it is in the general layout.
   std::unique_ptr<ExternalMemory> exportable_;
   std::mutex mutex_;

@@ -3,7 +3,7 @@
 //   === what the case shows
 //   run: pass names, in order
 //   without: features that Target::desktop() is to lack (optional)
-//   with: features that it is to have, general-range, overlapping-buffers, relaxed-math (optional)
+//   with: features that it is to have, general-range, overlapping-buffers, two-rows, relaxed-math (optional)
 //   the IR before
 //   ---
 //   the IR after, or `error: ` and a part of the message
@@ -68,6 +68,8 @@ void setSwitch(Translation& translation, const std::string& name, bool on) {
     translation.key.overlappingBuffers = on;
   } else if (name == "unaligned-buffers") {
     translation.key.unalignedBuffers = on;
+  } else if (name == "two-rows") {
+    translation.key.mergedRows = on ? 2 : 1;
   } else if (name == "relaxed-math") {
     translation.options.relaxedMath = on;
   } else {

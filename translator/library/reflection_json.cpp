@@ -40,6 +40,9 @@ const char* nameOf(ParameterKind kind) {
     case ParameterKind::FaultBuffer: return "faultBuffer";
     case ParameterKind::BufferSize: return "bufferSize";
     case ParameterKind::BufferOffset: return "bufferOffset";
+    case ParameterKind::ImageAddress: return "imageAddress";
+    case ParameterKind::ImageRowPitch: return "imageRowPitch";
+    case ParameterKind::ImageSlicePitch: return "imageSlicePitch";
     case ParameterKind::ImageWidth: return "imageWidth";
     case ParameterKind::ImageHeight: return "imageHeight";
     case ParameterKind::ImageDepth: return "imageDepth";

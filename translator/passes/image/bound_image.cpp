@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "translator/passes/image/pixels.hpp"
+#include "translator/passes/image/texel_rows.hpp"
 #include "translator/passes/interface/parameter.hpp"
 
 namespace scoria::translator::image {
@@ -25,11 +26,14 @@ BoundImage::BoundImage(Builder& builder, Translation& translation, uint32_t argu
     : b(builder),
       type(translation.kernel.arguments[argument].image),
       view(imageClass),
+      translation_(translation),
       reflection_(translation.reflection),
       argument_(argument),
       isCoherent_(isFenced && type.readable && type.writable) {}
 
-Value* BoundImage::parameter(ParameterKind kind) const { return readParameter(b, i32, kind, argument_); }
+Value* BoundImage::parameter(ParameterKind kind, Type held) const {
+  return readParameter(b, held, kind, argument_);
+}
 
 Value* BoundImage::size(unsigned axis) const {
   using enum ParameterKind;
@@ -65,6 +69,7 @@ Value* BoundImage::accessStorage(Op op, Type result, List<Value*> operands, Valu
 
 Value* BoundImage::fetch(List<Value*> coordinates, Value* level, Value* sample) const {
   reflection_.argumentAccess[argument_].reads = true;
+  if (view.rows.channels != 0) return loadTexel(*this, translation_, coordinates);
   std::vector<Value*> at(coordinates.begin(), coordinates.end());
   if (type.isMultisampled) {
     at.resize(3, b.zero(i32));

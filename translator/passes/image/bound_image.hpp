@@ -22,12 +22,13 @@ class BoundImage {
   const ImageType type;
   const ImageClass view;
 
-  ir::Value* parameter(ParameterKind kind) const;
+  ir::Value* parameter(ParameterKind kind, ir::Type held = ir::i32) const;
   /// In pixels at level 0, or in layers for the axis after the image's own.
   ir::Value* size(unsigned axis) const;
 
   // Coordinates are a value for each axis, and one for the layer. A multisampled image is bound as an
-  // array, with the samples of a pixel in consecutive layers.
+  // array, with the samples of a pixel in consecutive layers. Those of a fetch from ImageClass::rows must be
+  // within the image.
   ir::Value* fetch(ir::List<ir::Value*> coordinates, ir::Value* level, ir::Value* sample) const;
   ir::Value* filter(ir::List<ir::Value*> coordinates, ir::Value* level, SamplerMode mode) const;
   ir::Value* store(ir::List<ir::Value*> coordinates, ir::Value* level, ir::Value* texel) const;
@@ -38,6 +39,7 @@ class BoundImage {
   /// A storage view has one level, so the shader branches to the view of the one that it wants.
   ir::Value* accessStorage(ir::Op op, ir::Type result, ir::List<ir::Value*> operands, ir::Value* level) const;
 
+  Translation& translation_;
   Reflection& reflection_;
   uint32_t argument_;
   bool isCoherent_;

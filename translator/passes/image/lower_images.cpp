@@ -1,3 +1,5 @@
+#include <spirv/unified1/GLSL.std.450.h>
+
 #include <algorithm>
 #include <map>
 #include <spirv/unified1/spirv.hpp11>
@@ -134,8 +136,10 @@ class ImageLowering {
     Builder& b = image.b;
     if (it.op == Op::ImageQuery) return query(image, it);
     if (it.op == Op::ImageSample) return sample(image, it);
-    const std::vector<Value*> at = b.lanes(it.operand(1));
+    std::vector<Value*> at = b.lanes(it.operand(1));
     if (it.op == Op::ImageRead) {
+      for (unsigned axis = 0; image.view.rows.channels != 0 && axis < at.size(); ++axis)
+        at[axis] = b.glsl(GLSLstd450UMin, {at[axis], b.binaryWith(Op::ISub, image.size(axis), 1)});
       Value* texel = image.fetch(at, it.operand(2), it.operand(3));
       return convertPixel(b, image::decodeTexel(b, image.view, texel), it.type());
     }

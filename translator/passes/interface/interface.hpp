@@ -28,6 +28,11 @@ void readArgumentsInPlace(Translation& translation);
 /// Fills in Reflection::isBrief, and under ShaderKey::groupsInTurn puts the kernel in a loop over groups.
 void runGroupsInTurn(Translation& translation);
 
+/// Fills in Reflection::mergeableRows, and under ShaderKey::mergedRows makes each invocation do the work of
+/// several work-items of a column, so that what they have in common is loaded and computed once. Where they
+/// may branch apart, they take turns. Needs memory to have been lowered.
+void mergeRows(Translation& translation);
+
 /// Under Feature::CpuLanes, computes a work-item's ids from its sub-group and lane. The divisors are then
 /// constants, where the driver's own ids take a division for each lane and axis.
 void deriveIdsFromLanes(Translation& translation);
