@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <spirv/unified1/spirv.hpp11>
+#include <utility>
 
 namespace scoria::translator {
 
