@@ -76,8 +76,8 @@ foreach(name buffers queues)
   set_property(TEST api.${name}.window PROPERTY ENVIRONMENT SCORIA_DISABLE=cached-memory)
 endforeach()
 
-# Again with the Vulkan driver's linear filter, which a CPU does not use.
-scoria_device_test(api.image_kernel.as-gpu $<TARGET_FILE:api-image_kernel> --gtest_filter=-Formats.*)
+# Again with the Vulkan driver's fetches and linear filter, which a CPU does not use.
+scoria_device_test(api.image_kernel.as-gpu $<TARGET_FILE:api-image_kernel> --gtest_filter=-*Buffers)
 set_property(TEST api.image_kernel.as-gpu PROPERTY ENVIRONMENT SCORIA_DEVICE_TYPE=gpu)
 
 # And on a device that flushes double denormals.
