@@ -258,6 +258,12 @@ void readFunction(Context& c, std::span<const Statement> statements) {
     if (function.blocks().empty()) function.linkage = ir::Linkage::Imported;
   } catch (const Unsupported& reason) {
     function.keepBlocks({});
+    // Its values are gone, and a malformed module may name them in another function.
+    for (const Statement& s : statements.subspan(1)) {
+      if (s.op == OpUndef || s.resultId() == 0) continue;
+      Definition::Kind& kind = c.slot(s.resultId()).kind;
+      if (kind == Definition::Kind::Object) kind = Definition::Kind::Nothing;
+    }
     c.facts.unsupported.emplace(&function, reason.what());
   }
 }

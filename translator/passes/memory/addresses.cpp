@@ -167,6 +167,9 @@ void lowerAddresses(Translation& translation) {
       case Op::CastSpace: return instruction.operand(0);
       default:
         if (!isAccess(instruction) || instruction.operand(0)->type() != i64) return nullptr;
+        // No run of the kernel may get to such an access.
+        if (instruction.operand(0)->isUndefined())
+          return instruction.type().isVoid() ? instruction.operand(0) : b.zero(instruction.type());
         return BufferAccess(b, instruction, translation.target).lower();
     }
   });
