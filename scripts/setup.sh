@@ -137,6 +137,13 @@ configure() {
   fi
 }
 
+# configure_sanitizer asan|tsan: in a folder of that name under build/.
+configure_sanitizer() {
+  configure ON
+  install_packages libclang-rt-22-dev
+  [[ -e build/$1/build.ninja ]] || cmake --preset "$1"
+}
+
 # build [TARGET...]: then makes sure that there is a device.
 build() {
   say "Building in build/"

@@ -1,5 +1,5 @@
 // fuzz-seeds FOLDER: fills a folder for each fuzz target with the inputs in tests/fuzz/corpus, and with those
-// that it makes from the tests' kernels and SPIR-V cases.
+// that it makes from the tests' kernels and SPIR-V cases, and from random kernels.
 
 #include <cstdio>
 #include <filesystem>
@@ -7,6 +7,7 @@
 #include "layer/base/hash.hpp"
 #include "layer/base/serialize.hpp"
 #include "layer/core/program_binary.hpp"
+#include "tests/fuzz/kernels/generator.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/spirv_cases.hpp"
 #include "translator/frontend/compiler.hpp"
@@ -18,7 +19,8 @@ using namespace scoria;
 namespace fs = std::filesystem;
 
 /// A larger module takes too long to translate, time after time.
-constexpr size_t mostWords = 2500;
+constexpr size_t mostWords = 4000;
+constexpr uint32_t checkedVariant = 2;
 
 class Seeds {
  public:
@@ -35,13 +37,12 @@ class Seeds {
     write("spirv", name, std::as_bytes(std::span(words)));
   }
 
-  void addSource(const fs::path& path, bool checked) const {
-    const frontend::Result result = frontend::compile({.source = test::readFile(path),
+  void addSource(const std::string& name, const std::string& source, uint32_t variant) const {
+    const frontend::Result result = frontend::compile({.source = source,
                                                        .arguments = {"-cl-std=CL3.0", "-w"},
                                                        .target = translator::Target::desktop(),
-                                                       .checked = checked});
-    if (result.ok)
-      addModule(path.stem().string() + (checked ? "-checked" : ""), result.spirv, checked ? 2 : 0);
+                                                       .checked = (variant & checkedVariant) != 0});
+    if (result.ok) addModule(name, result.spirv, variant);
   }
 
   /// Two modules that are linked, and all that the cache keeps of them.
@@ -93,8 +94,12 @@ int main(int count, char** arguments) try {
   }
   for (const fs::directory_entry& entry : fs::directory_iterator(SCORIA_SOURCE_DIR "/tests/kernels")) {
     if (entry.path().extension() != ".cl") continue;
-    for (const bool checked : {false, true}) seeds.addSource(entry.path(), checked);
+    const std::string name = entry.path().stem();
+    seeds.addSource(name, test::readFile(entry.path()), 0);
+    seeds.addSource(name + "-checked", test::readFile(entry.path()), checkedVariant);
   }
+  for (uint32_t seed = 0; seed < 64; ++seed)
+    seeds.addSource("random-" + std::to_string(seed), fuzz::generateKernel(seed), seed);
   seeds.addProgram();
   return 0;
 } catch (const std::exception& error) {

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <span>
+#include <spirv-tools/libspirv.hpp>
+#include <stdexcept>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,17 +18,35 @@ inline std::vector<uint32_t> wordsOf(std::span<const uint8_t> bytes) {
   return words;
 }
 
-/// Any modules give either shaders or an Error that is their own fault. The bits of `variant` choose the
-/// options, the launch and the device.
+/// A Vulkan driver may crash on a shader that is not valid.
+inline void expectValid(const std::vector<uint32_t>& shader) {
+  std::string complaint;
+  spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
+  tools.SetMessageConsumer([&](auto, auto, const auto&, const char* message) { complaint = message; });
+  spvtools::ValidatorOptions options;
+  options.SetScalarBlockLayout(true);
+  options.SetWorkgroupScalarBlockLayout(true);
+  if (!tools.Validate(shader.data(), shader.size(), options))
+    throw std::logic_error("the shader is not valid: " + complaint);
+}
+
+/// Any modules give either valid shaders or an Error that is their own fault. The bits of `variant` choose
+/// the options, the launch and the device.
 inline void translateAll(std::span<const translator::Input> inputs, uint32_t variant) {
   const auto has = [&](unsigned bit) { return (variant >> bit & 1) != 0; };
   try {
     for (const translator::Input& input : inputs) translator::findSpecializations(input.spirv);
-    const translator::Program program(inputs, {.relaxedMath = has(0), .checksBounds = has(1)},
-                                      has(2) ? translator::Target{} : translator::Target::desktop());
+    translator::Target target = has(2) ? translator::Target{} : translator::Target::desktop();
+    if (!has(2) && has(5))
+      target.set(translator::Feature::CpuLanes).set(translator::Feature::ExplicitLocalLayout);
+    const translator::Program program(
+        inputs, {.optimize = !has(6), .relaxedMath = has(0), .checksBounds = has(1)}, target);
+    const translator::ShaderKey key{.generalRange = has(3),
+                                    .overlappingBuffers = has(3),
+                                    .unalignedBuffers = has(7),
+                                    .fixedArguments = has(4)};
     for (size_t kernel = 0; kernel < program.kernels().size(); ++kernel)
-      program.translate(kernel,
-                        {.generalRange = has(3), .overlappingBuffers = has(3), .fixedArguments = has(4)});
+      expectValid(program.translate(kernel, key).spirv);
   } catch (const translator::Error& error) {
     if (std::string_view(error.what()).starts_with("internal error")) throw;
   }

@@ -11,7 +11,10 @@ set_target_properties(scoria_translator_shared PROPERTIES OUTPUT_NAME scoria-tra
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
                       LINK_DEPENDS "${exports}")
 target_link_libraries(scoria_translator_shared PRIVATE scoria_translator_api)
-target_link_options(scoria_translator_shared PRIVATE "LINKER:--version-script=${exports}" LINKER:-z,defs)
+target_link_options(scoria_translator_shared PRIVATE "LINKER:--version-script=${exports}")
+if(NOT SCORIA_SANITIZERS) # Whose run time is in the program.
+  target_link_options(scoria_translator_shared PRIVATE LINKER:-z,defs)
+endif()
 target_include_directories(scoria_translator_shared INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                            $<INSTALL_INTERFACE:include>)
 target_compile_features(scoria_translator_shared INTERFACE cxx_std_17)
