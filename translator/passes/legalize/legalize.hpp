@@ -43,11 +43,10 @@ void disguiseIntegerShapes(Translation& translation);
 /// the device fuses. The writer forbids the driver to do so, since that would allow it to reassociate too.
 void fuseMultiplyAdds(Translation& translation);
 
-<<<<<<< HEAD
 /// Spells out that a sum with a constant +0 is never -0. Lavapipe drops such an addition, even in the mode
 /// that keeps signed zeros.
 void keepAddedZeros(Translation& translation);
-=======
+
 /// Makes the deeper tree the first operand of each bitwise operation. NVIDIA's driver (580) then finds every
 /// function of three words, such as their majority, for which it has one instruction.
 void orderLogicOperands(Translation& translation);
@@ -55,7 +54,6 @@ void orderLogicOperands(Translation& translation);
 /// Splits each phi of a vector of words into its lanes, and the operations that feed it. NVIDIA's driver
 /// (580) would keep each lane in two registers, and copy it at every join.
 void splitVectorPhis(Translation& translation);
->>>>>>> 0b0bf09 (Merge the rows of tiled kernels, and load images from rows on a CPU)
 
 /// On a target without 64-bit integers, writes their division, conversion to and from floats, extremes,
 /// switches and sub-group arithmetic with plainer operations, and loads and stores them as words. Needs
