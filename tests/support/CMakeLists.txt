@@ -7,7 +7,9 @@ configure_file(validated.in "${PROJECT_BINARY_DIR}/tests/validated" @ONLY)
 scoria_test_program(planted-hazard SOURCES planted_hazard.cpp LINKS vulkan)
 add_test(NAME validation.sees-a-planted-hazard
          COMMAND "${PROJECT_BINARY_DIR}/tests/validated" --expect SYNC-HAZARD $<TARGET_FILE:planted-hazard>)
-set_tests_properties(validation.sees-a-planted-hazard PROPERTIES FIXTURES_SETUP validation)
+# The libraries that it unloads leak.
+set_tests_properties(validation.sees-a-planted-hazard PROPERTIES FIXTURES_SETUP validation
+                     ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 
 # scoria_vulkan_layer(NAME file...): a Vulkan layer for a test program to link, in tests/layers with its manifest.
 function(scoria_vulkan_layer name)
