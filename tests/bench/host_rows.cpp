@@ -55,6 +55,7 @@ Measurement manyKernels(Bench& b) {
                 salted("build_small", std::random_device()());
     }
     const Buffer out = b.buffer(std::vector<float>(1024));
+    b.finish();
     const double start = now();
     const Program program = b.build(source);
     for (uint32_t i = 0; i < count; ++i) {

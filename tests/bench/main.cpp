@@ -22,7 +22,7 @@ Times the OpenCL platform A, or A beside B, and checks that their results agree.
   --quick             Small sizes, for a CPU
   --once              Small sizes and no repeats: checks results, and its times mean little
   --record            Print the first platform's raw figures, to be compared later
-  --footprint         Print the first platform's memory over a million launches, and its CPU time when idle
+  --footprint         Print one platform's memory over a million launches, and its CPU time when idle
   --list              Print the rows' names
 
 Examples:
@@ -68,12 +68,15 @@ void record(Effort effort, const std::vector<Row>& rows) {
 }
 
 /// An empty `platform` leaves the choice to the environment.
+void choose(const std::string& platform) {
+  if (platform.empty()) return;
+  setenv("OCL_ICD_VENDORS", platform.c_str(), 1);
+  setenv("OCL_ICD_FILENAMES", platform.c_str(), 1);
+}
+
 Results resultsOf(const std::string& platform, const std::vector<std::string>& recordCommand) {
   if (platform.ends_with(".tsv")) return Results::parse(readFile(platform));
-  if (!platform.empty()) {
-    setenv("OCL_ICD_VENDORS", platform.c_str(), 1);
-    setenv("OCL_ICD_FILENAMES", platform.c_str(), 1);
-  }
+  choose(platform);
   const Outcome outcome = execute(recordCommand);
   std::fputs(outcome.err.c_str(), stderr);
   if (outcome.out.empty()) throw std::runtime_error("cannot use the platform " + platform);
@@ -98,6 +101,7 @@ int run(int argc, char** argv) {
   std::string only = ".";
   bool recording = false;
   bool listing = false;
+  bool footprint = false;
   for (int flag = 0; (flag = getopt_long(argc, argv, "h", options, nullptr)) != -1;) {
     switch (flag) {
       case 'o': only = optarg; break;
@@ -106,13 +110,21 @@ int run(int argc, char** argv) {
       case 'r': recording = true; break;
       case 'l': listing = true; break;
       case 'p': std::printf("%.9f\n", probe(optarg)); return 0;
-      case 'f': printFootprint(); return 0;
+      case 'f': footprint = true; break;
       case 'h': std::fputs(usage, stdout); return 0;
       default: return 2;
     }
   }
   std::vector<std::string> platforms(argv + optind, argv + argc);
-  if (platforms.size() > (recording ? 0 : 2)) throw std::runtime_error("too many platforms (see --help)");
+  const size_t mostPlatforms = footprint ? 1 : 2;
+  if (platforms.size() > (recording ? 0 : mostPlatforms))
+    throw std::runtime_error("too many platforms (see --help)");
+  if (platforms.empty()) platforms.emplace_back();
+  if (footprint) {
+    choose(platforms.front());
+    printFootprint();
+    return 0;
+  }
 
   const std::vector<Row> rows = selectRows(effort, only);
   if (recording) {
@@ -129,7 +141,6 @@ int run(int argc, char** argv) {
   std::vector<std::string> recordCommand(argv, argv + optind);
   recordCommand[0] = "/proc/self/exe";
   recordCommand.insert(recordCommand.begin() + 1, "--record");
-  if (platforms.empty()) platforms.emplace_back();
   std::vector<Results> results;
   for (const std::string& platform : platforms) results.push_back(resultsOf(platform, recordCommand));
   return report(names, results) ? 0 : 1;
