@@ -24,10 +24,11 @@ constexpr uint64_t sharedSubmissionNanoseconds = 100'000;
 // Waking from a sleep costs tens of microseconds. A device that is the CPU needs the core more.
 constexpr uint64_t gpuSpinNanoseconds = 2'000'000;
 constexpr uint64_t briefSpinNanoseconds = 50'000;
+/// A sleep ends after this, so that the sleeper notices a loss or an exit.
 constexpr uint64_t sleepNanoseconds = 100'000'000;
 constexpr uint64_t exitNanoseconds = 5'000'000'000;
 
-constexpr std::chrono::microseconds monitorPeriod{400};
+constexpr std::chrono::nanoseconds monitorPeriod = std::chrono::microseconds(400);
 constexpr unsigned quietPeriodsBeforeSleep = 8;
 
 }  // namespace
@@ -141,7 +142,7 @@ bool Stream::tryWait(Ticket ticket) {
   const TraceSpan span("wait", "wait for the device");
   flush(ticket);
   Ticket reached = spinUntil(ticket, device_.physical().isCpu() ? briefSpinNanoseconds : gpuSpinNanoseconds);
-  while (reached < ticket && !lost()) reached = sleepUntil(ticket);
+  while (reached < ticket && !lost()) reached = sleepUntil(ticket, sleepNanoseconds);
   retire(reached);
   return hasRetired(ticket);
 }
@@ -184,14 +185,13 @@ Ticket Stream::spinUntil(Ticket ticket, uint64_t nanoseconds) {
   }
 }
 
-/// Gives up after a while, so that the caller notices a loss or an exit.
-Ticket Stream::sleepUntil(Ticket ticket) {
+Ticket Stream::sleepUntil(Ticket ticket, uint64_t nanoseconds) {
   const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                                  .semaphoreCount = 1,
                                  .pSemaphores = &timeline_,
                                  .pValues = &ticket};
   const VkResult result =
-      persist([&] { return device_.calls().vkWaitSemaphores(device_.handle(), &info, sleepNanoseconds); });
+      persist([&] { return device_.calls().vkWaitSemaphores(device_.handle(), &info, nanoseconds); });
   if (result >= VK_SUCCESS) return finished();
   const Lock lock(mutex_);
   lose(describeFailure(result, "vkWaitSemaphores"));
@@ -248,6 +248,16 @@ void Stream::callWatchers() {
   }
 }
 
+/// The monitor's sleep, in which a flush that it owes does not wait for the end of a long kernel.
+Ticket Stream::monitorUntil(Ticket ticket) {
+  const Ticket reached = sleepUntil(ticket, monitorPeriod.count());
+  if (reached >= ticket || lost()) return reached;
+  Lock lock(mutex_);
+  if (flushIsOwed_) submit();
+  lock.unlock();
+  return sleepUntil(ticket, sleepNanoseconds);
+}
+
 void Stream::monitor() {
   Lock lock(mutex_);
   const auto dismissed = [&] { return monitor_.get_id() != std::this_thread::get_id(); };
@@ -267,13 +277,13 @@ void Stream::monitor() {
       continue;
     }
 
-    // What has been left alone for a whole period is the monitor's business, as is a flush that is owed.
+    // What has been left alone for a whole period is the monitor's business, as is a flush owed by then.
     if (newest > submitted_) submit();
     if (!hasRetired(oldest) && oldest <= submitted_) {
       const uint64_t spin = watchers_.empty() ? 0 : briefSpinNanoseconds;
       lock.unlock();
       const Ticket reached = spinUntil(oldest, spin);
-      retire(reached >= oldest ? reached : sleepUntil(oldest));
+      retire(reached >= oldest ? reached : monitorUntil(oldest));
       lock.lock();
       if (hasRetired(submitted_)) submit();
     }
@@ -293,7 +303,7 @@ void Stream::rest() {
   const uint64_t deadline = now() + exitNanoseconds;
   const Ticket ticket = last();
   flush(ticket);
-  while (!hasRetired(ticket) && !lost() && now() < deadline) retire(sleepUntil(ticket));
+  while (!hasRetired(ticket) && !lost() && now() < deadline) retire(sleepUntil(ticket, sleepNanoseconds));
 }
 
 void Stream::close() {

@@ -85,7 +85,8 @@ class Stream {
 
   void catchUp();
   Ticket finished();
-  Ticket sleepUntil(Ticket ticket);
+  Ticket sleepUntil(Ticket ticket, uint64_t nanoseconds);
+  Ticket monitorUntil(Ticket ticket);
   Ticket spinUntil(Ticket ticket, uint64_t nanoseconds);
   void retire(Ticket finished);
   void callWatchers();
