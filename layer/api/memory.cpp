@@ -165,7 +165,11 @@ cl_int clRetainMemObject(cl_mem handle) {
 }
 
 cl_int clReleaseMemObject(cl_mem handle) {
-  return guarded([&] { checked<Memory>(handle).release(); });
+  return guarded([&] {
+    Memory& memory = checked<Memory>(handle);
+    memory.prepareForRelease();
+    memory.release();
+  });
 }
 
 cl_int clSetMemObjectDestructorCallback(cl_mem handle, void(CL_CALLBACK* callback)(cl_mem, void*),

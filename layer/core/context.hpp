@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "layer/base/work_count.hpp"
 #include "layer/core/address_space.hpp"
 #include "layer/core/device.hpp"
 #include "layer/core/object.hpp"
@@ -62,6 +63,8 @@ class Context final : public ApiObject<cl_context, ObjectKind::Context> {
 
   /// How many user events have no status yet.
   std::atomic<int>& unsetUserEvents() { return unsetUserEvents_; }
+  /// The launches that its queues have deferred while their pipelines are compiled.
+  WorkCount& compiles() { return compiles_; }
 
   Context* owningContext() override { return this; }
 
@@ -76,6 +79,7 @@ class Context final : public ApiObject<cl_context, ObjectKind::Context> {
   AddressSpace addresses_;
   std::atomic<bool> hasMirrors_ = false;
   std::atomic<int> unsetUserEvents_ = 0;
+  WorkCount compiles_;
 };
 
 }  // namespace scoria::core

@@ -1,5 +1,7 @@
 #include "layer/core/memory.hpp"
 
+#include "layer/core/worker.hpp"
+
 namespace scoria::core {
 
 Memory::Memory(Context& context, Description description, Memory* parent, size_t origin)
@@ -14,6 +16,16 @@ Memory::~Memory() {
 void Memory::addDestructorCallback(DestructorCallback callback) {
   const std::lock_guard lock(callbackMutex_);
   destructorCallbacks_.push_back(callback);
+}
+
+void Memory::prepareForRelease() {
+  if (context().compiles().isZero() || referenceCount() != 1) return;
+  for (Memory* memory = this; memory; memory = memory->parent()) {
+    std::unique_lock lock(memory->callbackMutex_);
+    if (!memory->hasDestructorCallbacks()) continue;
+    lock.unlock();
+    return awaitWorkers(context().compiles());
+  }
 }
 
 }  // namespace scoria::core

@@ -77,6 +77,9 @@ class Memory : public ApiObject<cl_mem, ObjectKind::Memory> {
   virtual cl_uint mapCount() const = 0;
 
   void addDestructorCallback(DestructorCallback callback);
+  /// Comes before the application's release, so that a launch whose pipeline is being compiled does not take
+  /// the destructor callbacks to a thread that enqueue calls wait for.
+  void prepareForRelease();
 
   /// Null unless the content is another API's. It is set before the application has the object, and views
   /// inherit it.

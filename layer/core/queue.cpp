@@ -1,6 +1,8 @@
 #include "layer/core/queue.hpp"
 
 #include <algorithm>
+#include <future>
+#include <system_error>
 
 #include "layer/base/log.hpp"
 #include "layer/core/internal_events.hpp"
@@ -59,6 +61,44 @@ struct Queue::Deferred {
   std::vector<cl_event> waits;
   std::vector<Ref<Event>> waitOwners;
   std::atomic<size_t> obstacles = 1;
+};
+
+/// The compiling of a deferred launch's pipeline. The queue and its context count it for as long as it
+/// exists.
+class Queue::Compile {
+ public:
+  Compile(std::shared_ptr<const void> permit, Queue& queue, const vulkan::Pipeline& pipeline, HostEvent& done,
+          std::future<void> launchDeferred)
+      : permit_(std::move(permit)),
+        queue_(queue),
+        pipeline_(pipeline.shared_from_this()),
+        done_(done),
+        launchDeferred_(std::move(launchDeferred)) {
+    queue.compiles_.begin();
+    queue.context().compiles().begin();
+  }
+  ~Compile() {
+    queue_->compiles_.end();
+    queue_->context().compiles().end();
+  }
+  Compile(const Compile&) = delete;
+  Compile& operator=(const Compile&) = delete;
+
+  /// Returns when the launch has been recorded, or is left waiting for something else.
+  void run() const {
+    // After a failure, the launch tries again and reports its own.
+    vulkan::runLogged([&] { pipeline_->compile(); });
+    launchDeferred_.wait();
+    done_->finish(CL_SUCCESS);
+    queue_->worker_.drain();
+  }
+
+ private:
+  const std::shared_ptr<const void> permit_;  ///< The last to go, since releasing the others calls Vulkan.
+  const Ref<Queue> queue_;
+  const std::shared_ptr<const vulkan::Pipeline> pipeline_;
+  const Ref<HostEvent> done_;
+  const std::future<void> launchDeferred_;
 };
 
 Queue::Queue(Context& context, Device& device, cl_command_queue_properties properties,
@@ -265,6 +305,7 @@ Queue::Command Queue::keep(const Launch& launch) {
 }
 
 void Queue::launch(const Request& request, const Launch& launch) {
+  awaitOtherQueues(request.waits);
   for (const vulkan::Dispatch& dispatch : launch.dispatches) {
     if (dispatch.pipeline->isCompiled()) [[likely]]
       continue;
@@ -280,7 +321,9 @@ void Queue::launch(const Request& request, const Launch& launch) {
 
 /// Defers a launch while another thread compiles its pipeline, unless the caller had better do that.
 bool Queue::launchOnceCompiled(const Request& request, const Launch& launch) {
-  if (!launch.compilesAside || sink_ || launch.dispatches.size() != 1) return false;
+  if (!launch.compilesAside || sink_ || request.blocking || launch.dispatches.size() != 1) return false;
+  // Those who wait for the compile would wait for the worker's other commands too, and so for the device.
+  if (compiles_.isZero() && !worker_.isIdle()) return false;
   const vulkan::Pipeline& pipeline = *launch.dispatches.front().pipeline;
   std::shared_ptr<const void> permit = vulkan::permitBackgroundWork();
   if (!permit || !pipeline.claim()) return false;
@@ -290,25 +333,32 @@ bool Queue::launchOnceCompiled(const Request& request, const Launch& launch) {
   waits.push_back(compiled->handle());
   Request later = request;
   later.waits = waits;
-  anyWorker().post(
-      [permit = std::move(permit), queue = Ref(this), pipeline = pipeline.shared_from_this(), compiled] {
-        // After a failure, the launch tries again and reports its own.
-        vulkan::runLogged([&] { pipeline->compile(); });
-        compiled->finish(CL_SUCCESS);
-        queue->worker_.drain();
-        --queue->compiling_;
-        queue->compiling_.notify_all();
-      });
-  ++compiling_;
-  submitCommand(later, {}, keep(launch));
+  std::promise<void> deferred;  // Its end also wakes the compiling thread.
+  try {
+    anyWorker().post([compile = std::make_shared<Compile>(std::move(permit), *this, pipeline, *compiled,
+                                                          deferred.get_future())] { compile->run(); });
+    submitCommand(later, {}, keep(launch));
+  } catch (const std::system_error&) {
+    // There is no thread to spare.
+    return false;
+  }
+  deferred.set_value();
   return true;
+}
+
+/// Only a queue's own launches are deferred behind its compiles, so that it knows when they all are recorded.
+void Queue::awaitOtherQueues(WaitList waits) const {
+  for (cl_event wait : waits) {
+    const Event& event = eventOf(wait);
+    if (!event.settled() && event.queue() && event.queue() != this) awaitWorkers(event.queue()->compiles_);
+  }
 }
 
 /// Other commands wait for such launches instead of queueing behind them, since careless programs count on a
 /// write taking their data at once.
-void Queue::awaitCompiles() const {
-  if (compiling_ <= 0 || worker_.isCurrent()) return;
-  for (int count = compiling_; count > 0; count = compiling_) compiling_.wait(count);
+void Queue::awaitCompiles(WaitList waits) const {
+  awaitOtherQueues(waits);
+  awaitWorkers(compiles_);
 }
 
 void Queue::submitCommand(const Request& request, Ordering ordering, Command command) {
@@ -318,17 +368,18 @@ void Queue::submitCommand(const Request& request, Ordering ordering, Command com
 
 void Queue::enqueue(const Request& request, Command command) {
   if (sink_) return sink_(request, {.memory = request.operands}, std::move(command));
-  awaitCompiles();
+  awaitCompiles(request.waits);
   submitCommand(request, {}, std::move(command));
 }
 
 void Queue::enqueueLengthy(const Request& request, Command command) {
   if (sink_) return enqueue(request, std::move(command));
-  awaitCompiles();
+  awaitCompiles(request.waits);
   submitCommand(request, {.lengthy = !request.blocking}, std::move(command));
 }
 
 void Queue::synchronize(const Request& request) {
+  awaitOtherQueues(request.waits);
   const auto nothing = [] { return Recorded{}; };
   submit(request, {.followsAll = request.waits.empty(), .precedesAll = request.type == CL_COMMAND_BARRIER},
          nothing, [&] { return nothing; });

@@ -103,6 +103,7 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
 
  private:
   struct Deferred;
+  class Compile;
   struct Ordering {
     bool followsAll = false;
     bool precedesAll = false;
@@ -115,7 +116,8 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
   Recorded run(const Record& record, WaitList waits, Ordering ordering, const Event* event);
 
   bool launchOnceCompiled(const Request& request, const Launch& launch);
-  void awaitCompiles() const;
+  void awaitOtherQueues(WaitList waits) const;
+  void awaitCompiles(WaitList waits) const;
   Command keep(const Launch& launch);
   void submitCommand(const Request& request, Ordering ordering, Command command);
   bool mayRunNow(WaitList waits, Ordering ordering) const;
@@ -134,7 +136,7 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
   std::atomic<cl_int> unseenFailure_ = CL_SUCCESS;
   std::atomic<vulkan::Ticket> last_ = 0;  ///< When every recorded command has completed.
   std::atomic<size_t> deferredCount_ = 0;
-  std::atomic<int> compiling_ = 0;  ///< Deferred launches whose pipelines are being compiled.
+  WorkCount compiles_;  ///< Deferred launches whose pipelines are being compiled.
   const Sink sink_;
   const Worker worker_;
 

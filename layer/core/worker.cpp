@@ -11,6 +11,11 @@
 #include "layer/vulkan/thread.hpp"
 
 namespace scoria::core {
+namespace {
+
+thread_local bool isWorkerThread = false;
+
+}  // namespace
 
 struct Worker::State {
   std::mutex mutex;
@@ -24,6 +29,7 @@ struct Worker::State {
 
   void serve() {
     constexpr std::chrono::seconds linger{1};
+    isWorkerThread = true;
     std::unique_lock lock(mutex);
     const auto isWanted = [&] { return !tasks.empty() || abandoned; };
     while (true) {
@@ -79,9 +85,9 @@ void Worker::drain() const {
   state_->drained.wait(lock, [&] { return !state_->busy || state_->thread == std::this_thread::get_id(); });
 }
 
-bool Worker::isCurrent() const {
+bool Worker::isIdle() const {
   const std::lock_guard lock(state_->mutex);
-  return state_->thread == std::this_thread::get_id();
+  return !state_->busy && state_->expected == 0;
 }
 
 const Worker& callbackWorker() {
@@ -93,7 +99,12 @@ const Worker& anyWorker() {
   static const auto* const workers =
       new std::vector<Worker>(std::max(std::thread::hardware_concurrency(), 1U));
   static std::atomic<size_t> turn = 0;
-  return (*workers)[turn++ % workers->size()];
+  const auto idle = std::ranges::find_if(*workers, &Worker::isIdle);
+  return idle != workers->end() ? *idle : (*workers)[turn++ % workers->size()];
+}
+
+void awaitWorkers(const WorkCount& work) {
+  if (!work.isZero() && !isWorkerThread) work.awaitZero();
 }
 
 }  // namespace scoria::core

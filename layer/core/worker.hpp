@@ -3,6 +3,8 @@
 #include <functional>
 #include <memory>
 
+#include "layer/base/work_count.hpp"
+
 namespace scoria::core {
 
 /// Runs tasks in order, on a thread that exists only while there have lately been any. A task may destroy its
@@ -19,8 +21,8 @@ class Worker {
   void post(std::function<void()> task) const;
   /// Returns once no task is left; at once, if a task calls it.
   void drain() const;
-  /// Whether the caller is one of its tasks.
-  bool isCurrent() const;
+  /// Whether no task is running, posted or expected.
+  bool isIdle() const;
 
  private:
   struct State;
@@ -32,7 +34,10 @@ class Worker {
 /// The application's callbacks have a thread to themselves, so that a slow one holds up nothing but the
 /// others.
 const Worker& callbackWorker();
-/// For tasks that may run side by side: each call gives the next of as many workers as there are cores.
+/// For tasks that may run side by side: one of as many workers as there are cores, idle if any is.
 const Worker& anyWorker();
+
+/// Waits for work that workers do; but not in a task, which that work may be waiting for.
+void awaitWorkers(const WorkCount& work);
 
 }  // namespace scoria::core

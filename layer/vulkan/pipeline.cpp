@@ -117,10 +117,6 @@ void Pipeline::compile() const {
 
   const CompiledCode code(device_, {recipe.spirv, recipe.constants, recipe.fixedSubgroupSize});
   const VkPipeline handle = device_.pipelineFactory().create(info, recipe.spirv, code.handle());
-  handle_.store(handle, std::memory_order_release);
-  const std::unique_ptr<const Recipe> spent = std::move(recipe_);
-  code.store();
-
   if (!recipe.name.empty()) {
     const VkDebugUtilsObjectNameInfoEXT name{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
                                              .objectType = VK_OBJECT_TYPE_PIPELINE,
@@ -128,6 +124,10 @@ void Pipeline::compile() const {
                                              .pObjectName = recipe.name.c_str()};
     vkSetDebugUtilsObjectNameEXT(device_.handle(), &name);
   }
+  // Not before it is named, since Vulkan forbids other threads to use it meanwhile.
+  handle_.store(handle, std::memory_order_release);
+  const std::unique_ptr<const Recipe> spent = std::move(recipe_);
+  code.store();
 }
 
 Pipeline::~Pipeline() {

@@ -8,11 +8,12 @@
 #include <utility>
 
 #include "layer/base/log.hpp"
+#include "layer/base/work_count.hpp"
 
 namespace scoria::vulkan {
 namespace {
 
-std::atomic<int> permits = 0;
+WorkCount permits;
 std::atomic<bool> isStopped = false;
 
 /// While it lives, this thread and those that it starts hear only of their own faults.
@@ -49,16 +50,14 @@ std::thread startThread(const char* name, std::function<void()> body) {
 }
 
 std::shared_ptr<const void> permitBackgroundWork() {
-  ++permits;
-  std::shared_ptr<const void> permit(&permits, [](const void*) {
-    if (--permits == 0) permits.notify_all();
-  });
+  permits.begin();
+  const std::shared_ptr<const void> permit(&permits, [](const void*) { permits.end(); });
   return isStopped ? nullptr : permit;
 }
 
 void stopBackgroundWork() {
   isStopped = true;
-  while (const int held = permits) permits.wait(held);
+  permits.awaitZero();
 }
 
 }  // namespace scoria::vulkan

@@ -14,6 +14,9 @@ struct Queues : OpenClTest {
   Event userEvent() const { return create(clCreateUserEvent, context); }
 };
 
+constexpr char twoKernels[] =
+    "kernel void twice(global int* n) { *n *= 2; } kernel void next(global int* n) { ++*n; }";
+
 /// The status that an event's callback is given.
 class Callback {
  public:
@@ -76,6 +79,33 @@ TEST_F(Queues, FirstLaunchesKeepTheirOrderWhileTheirPipelinesAreCompiled) {
     }
   }
   EXPECT_EQ(read<int>(number), (std::vector{123456012, -7}));
+}
+
+TEST_F(Queues, OtherQueuesWaitForTheFirstLaunchesThatTheyFollow) {
+  const Program program = build(twoKernels);
+  const Kernel twice = create(clCreateKernel, program, "twice");
+  const Buffer number = buffer(std::vector{5});
+  const Queue other = makeQueue(0);
+  setArguments(twice, number);
+  Event launched, marked;
+  ASSERT_CL(clEnqueueTask(queue, twice, 0, nullptr, launched.out()));
+  ASSERT_CL(clEnqueueMarkerWithWaitList(other, 1, launched.list(), marked.out()));
+  EXPECT_NE(statusOf(marked), CL_QUEUED);
+  EXPECT_EQ(read<int>(number), std::vector{10});
+}
+
+TEST_F(Queues, FirstLaunchLeavesDestructorCallbacksToTheReleasingThread) {
+  const Program program = build(twoKernels);
+  Buffer whole = buffer(std::vector{5}), part = subBuffer(whole, 0, 4);
+  static std::atomic<std::thread::id> caller;
+  const auto note = [](cl_mem, void*) { caller = std::this_thread::get_id(); };
+  ASSERT_CL(clSetMemObjectDestructorCallback(whole, note, nullptr));
+  whole = nullptr;
+  launch(Kernel(create(clCreateKernel, program, "twice")), {{1}}, part);
+  part = nullptr;
+  // On the queue's worker, one that took a lock would deadlock with an enqueue call under that lock.
+  EXPECT_EQ(caller.load(), std::this_thread::get_id());
+  finish();
 }
 
 TEST_F(Queues, DeferredLaunchKeepsItsArguments) {

@@ -238,6 +238,34 @@ CHILD_TEST(Exhaustion, OfThreadsRefusesNewCommandsAndStrandsNone) {
   EXPECT_EQ(session.read<uint8_t>(memory), Bytes(4, 3));
 }
 
+CHILD_TEST(Exhaustion, OfThreadsLeavesAPipelineToTheCaller) {
+  const Session session;
+  const Program program = session.build("kernel void k(global int* n) { ++*n; } kernel void other() {}");
+  const Buffer memory = session.buffer(4);
+  fill(session.queue, memory, 0);
+  session.finish();
+  allowThreads(false);
+  session.launch(Kernel(create(clCreateKernel, program, "k")), {{1}}, memory);
+  allowThreads(true);
+  EXPECT_EQ(session.read<int>(memory), std::vector{1});
+}
+
+CHILD_TEST(Hang, HoldsUpNoEnqueueCallAfterAFirstLaunch) {
+  start(true);
+  const Session session;
+  const Program program = session.build("kernel void k(global int* n) { ++*n; } kernel void other() {}");
+  std::vector<int> host(1 << 20);
+  const Buffer memory = session.buffer(host);
+  session.finish();
+  faulty::hang();
+  fill(session.queue, memory, 0);
+  ASSERT_CL(clEnqueueReadBuffer(session.queue, memory, CL_FALSE, 0, 4 * host.size(), host.data(), 0, nullptr,
+                                nullptr));
+  session.launch(Kernel(create(clCreateKernel, program, "k")), {{1}}, memory);
+  fill(session.queue, memory, 1);
+  std::_Exit(0);
+}
+
 void loseTheDevice(Loss manner, bool isDiscrete) {
   start(isDiscrete);
   const Session session;
