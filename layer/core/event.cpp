@@ -1,7 +1,5 @@
 #include "layer/core/event.hpp"
 
-#include <thread>
-
 #include "layer/core/queue.hpp"
 #include "layer/vulkan/device.hpp"
 #include "layer/vulkan/stream.hpp"
@@ -46,10 +44,6 @@ cl_int Event::status() const {
 cl_int Event::wait() const {
   if (!settled()) {
     const vulkan::TraceSpan span("wait", "wait for an event");
-    // A worker that has just been given the command is done sooner than this thread could sleep and wake.
-    constexpr uint64_t spinNanoseconds = 50'000;
-    for (const uint64_t end = vulkan::now() + spinNanoseconds; !settled() && vulkan::now() < end;)
-      std::this_thread::yield();
     outcome_.wait(pending, std::memory_order_acquire);
   }
   if (queue_) stream().tryWait(ticket_);
