@@ -249,6 +249,8 @@ void Queue::runDeferred(Deferred& deferred) {
   const Command command = std::exchange(deferred.command, nullptr);
 
   std::unique_lock lock(mutex_);
+  // Behind a gate, enqueue calls only defer, and need not be held up while this command waits for the device.
+  if (deferred.ordering.precedesAll) lock.unlock();
   cl_int outcome = CL_SUCCESS;
   vulkan::Ticket ticket = 0;
   std::string complaint;
@@ -264,6 +266,7 @@ void Queue::runDeferred(Deferred& deferred) {
   } catch (const std::exception&) {
     outcome = CL_OUT_OF_HOST_MEMORY;
   }
+  if (!lock) lock.lock();
   if (outcome < 0 && outcome != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST && event->referenceCount() == 0)
     unseenFailure_ = outcome;
   if (gate_ == event.get()) gate_ = nullptr;

@@ -140,7 +140,7 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
   const Sink sink_;
   const Worker worker_;
 
-  std::mutex mutex_;                      ///< Held while a command is recorded; guards the rest.
+  std::mutex mutex_;                      ///< Guards the rest, but for what a gate keeps to the worker.
   vulkan::Ticket lastNoticeable_ = 0;     ///< When every recorded command seems to have completed.
   vulkan::Ticket floor_ = 0;              ///< No later command completes before this.
   Event* gate_ = nullptr;                 ///< The last deferred command that all later ones follow.
