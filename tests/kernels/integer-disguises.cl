@@ -50,6 +50,11 @@ kernel_name: choose
 global_size: 1 0 0
 arg_in: 0 buffer long[4] -5 7 11 -13
 arg_out: 1 buffer long[4] -13 7 11 -5
+[test]
+name: the low bits of the square of part of a long
+kernel_name: square
+arg_in: 0 buffer ulong[4] 0x123456789abcdef1 0xfedcba9876543212 0x8000000000000003 0x100000000
+arg_out: 1 buffer uint[8] 12 2 0 1 12 0 0 1
 !*/
 kernel void negate(global const int* in, global long* out) {
   const int x = in[get_global_id(0)], y = in[0];
@@ -101,6 +106,13 @@ kernel void wrap(global const uchar* in, global uint* out) {
   const ushort n = (in[get_global_id(0)] & 31) - 4;
   const char m = in[get_global_id(0)] + 124;
   out[get_global_id(0)] = in[(ushort)(n + 6)] + 100 * in[(ushort)(n + 7)] + 10000 * (in + 4)[(char)(m + 130)];
+}
+
+kernel void square(global const ulong* in, global uint* out) {
+  const uint i = get_global_id(0);
+  const ushort x = in[i];
+  out[2 * i] = ((uint)x * x & 3) * 12;
+  out[2 * i + 1] = (1 - (uint)((long)(int)(i + 3) * (short)((ulong)x * x))) & 3;
 }
 
 kernel void choose(global const long4* in, global long4* out) { *out = *in ? in->wzyx : *in; }

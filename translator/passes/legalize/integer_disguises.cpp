@@ -107,6 +107,21 @@ Value* selectForMask(Builder& b, Instruction& it) {
   return nullptr;
 }
 
+bool isPartOfLong(const Value* value) {
+  const Instruction* resize = asResize(value);
+  return resize != nullptr && (resize->operand(0)->type().bits == 64 || isPartOfLong(resize->operand(0)));
+}
+
+/// The driver takes the low bits of a square from its root, and tests them wrongly if that is part of a long.
+/// Code that nobody has simplified may hide the long from this pass, and not from the driver.
+Value* disguiseSquare(Builder& b, Instruction& it, bool isOptimized) {
+  if (it.op != Op::IMul || it.operand(0) != it.operand(1)) return nullptr;
+  Value* root = it.operand(0);
+  if (isOptimized && !isPartOfLong(root)) return nullptr;
+  Value* product = b.multiply(b.binaryWith(Op::IAdd, root, 1), b.binaryWith(Op::ISub, root, 1));
+  return b.binaryWith(Op::IAdd, product, 1);
+}
+
 }  // namespace
 
 void disguiseIntegerShapes(Translation& translation) {
@@ -117,6 +132,7 @@ void disguiseIntegerShapes(Translation& translation) {
     if (disguised == nullptr) disguised = disguiseDifference(b, it, known);
     if (disguised == nullptr) disguised = disguiseScaling(b, it);
     if (disguised == nullptr) disguised = disguiseWrappingSum(b, it);
+    if (disguised == nullptr) disguised = disguiseSquare(b, it, translation.options.optimize);
     return disguised != nullptr ? disguised : selectForMask(b, it);
   });
 }
