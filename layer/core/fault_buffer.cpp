@@ -8,7 +8,6 @@
 
 #include "layer/base/log.hpp"
 #include "layer/core/fault_report.hpp"
-#include "layer/core/pointer_arguments.hpp"
 #include "layer/vulkan/buffer.hpp"
 #include "layer/vulkan/device.hpp"
 
@@ -71,8 +70,6 @@ std::vector<ValidRange> validRanges(Context& context, Executable& executable) {
 }  // namespace
 
 ArgumentExtent extentOf(const Kernel::Binding& binding, Device& device) {
-  // Nothing is known of where it points, so every access passes.
-  if (isStray(binding)) return {UINT64_MAX / 2, uint64_t{1} << 62};
   if (!binding.buffer) return {};
   return {binding.buffer->size(),
           binding.pointer == 0 ? 0 : binding.pointer - binding.buffer->address(device)};

@@ -45,13 +45,16 @@ std::string headline(const translator::KernelInfo& kernel, const CheckedAccess& 
   text += std::string("out-of-bounds ") + kinds[static_cast<size_t>(access.kind)] + " in kernel '" +
           kernel.name + "'";
   const bool isNamed = where.function.find_first_not_of("0123456789") != std::string::npos;
-  if (isNamed && where.function != kernel.name) text += ", function '" + demangled(where.function) + "'";
+  // Clang moves a kernel's body into a function of such a name.
+  const bool isKernel =
+      where.function == kernel.name || where.function == "__clang_ocl_kern_imp_" + kernel.name;
+  if (isNamed && !isKernel) text += ", function '" + demangled(where.function) + "'";
   return printable(text);
 }
 
 std::string placeIn(const std::string& object, int64_t offset, uint64_t size) {
   return "offset " + std::to_string(offset) + " of " + object + ", which " +
-         (size == 0 ? "is null" : "has " + inBytes(size));
+         (size == 0 ? "is null or points into no buffer" : "has " + inBytes(size));
 }
 
 std::string untracedPlace(const CheckedLaunch& launch, uint64_t address) {

@@ -48,6 +48,10 @@ TEST_F(Bounds, ASharedPointerMayReachAllOfItsAllocation) {
   EXPECT_NE(reportsOf(store, {{1}}, far, 2), "");
   clSVMFree(context, near);
   clSVMFree(context, far);
+
+  const Kernel late = kernel("kernel void late(global int* p) { *p = 1; }", "late");
+  ASSERT_EQ(clSetKernelArgSVMPointer(late, 0, near), CL_SUCCESS);
+  EXPECT_THAT(reportsOf(late, {{1}}), HasSubstr("points into no buffer"));
 }
 
 TEST_F(Bounds, EachStrayAccessIsReportedAndLeftOut) {
