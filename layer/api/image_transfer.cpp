@@ -1,5 +1,6 @@
 #include "layer/api/memory.hpp"
 #include "layer/api/request.hpp"
+#include "layer/base/default_arithmetic.hpp"
 #include "layer/core/image_commands.hpp"
 
 using namespace scoria;
@@ -142,8 +143,12 @@ cl_int clEnqueueFillImage(cl_command_queue queueHandle, cl_mem handle, const voi
     Image& image = checkedImage(queue, handle);
     require(color != nullptr, CL_INVALID_VALUE, "fill_color is null");
     const Box box = checkedBox(image, origin, region);
+    const formats::Texel texel = [&] {
+      const DefaultArithmetic arithmetic;
+      return formats::encode(image.format(), color);
+    }();
     core::enqueueFill(queue, checkedRequest(queue, CL_COMMAND_FILL_IMAGE, waitCount, waits, event), image,
-                      box, formats::encode(image.format(), color));
+                      box, texel);
   });
 }
 

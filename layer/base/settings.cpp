@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 
 namespace scoria {
 namespace {
@@ -37,6 +38,14 @@ bool parseText(std::string_view value, Settings& settings) {
   return true;
 }
 
+/// The application may change its directory later.
+template <auto field>
+bool parsePath(std::string_view value, Settings& settings) {
+  std::error_code error;
+  settings.*field = std::filesystem::absolute(value, error);
+  return !error;
+}
+
 bool parseCacheSize(std::string_view value, Settings& settings) {
   const uint64_t mebibytes = number(value).value_or(0);
   if (mebibytes != 0) settings.cacheBytes = mebibytes << 20;
@@ -65,15 +74,15 @@ constexpr SettingVariable variables[] = {
      parseChoice<LogLevel, &Settings::log, logLevels>},
     {"SCORIA_CACHE", "0 or 1", "whether the disk cache is used",
      parseChoice<bool, &Settings::cache, switches>},
-    {"SCORIA_CACHE_DIR", "a folder", "where the disk cache is kept", parseText<&Settings::cacheDirectory>},
+    {"SCORIA_CACHE_DIR", "a folder", "where the disk cache is kept", parsePath<&Settings::cacheDirectory>},
     {"SCORIA_CACHE_SIZE", "a positive number of MiB", "the most that the disk cache holds", parseCacheSize},
     {"SCORIA_DUMP", "a folder", "where sources, modules and shaders are saved",
-     parseText<&Settings::dumpDirectory>},
+     parsePath<&Settings::dumpDirectory>},
     {"SCORIA_TRACE", "a file", "where a timeline is appended", parseText<&Settings::traceFile>},
     {"SCORIA_CHECK", "0 or 1", "whether accesses out of bounds are reported and left out",
      parseChoice<bool, &Settings::check, switches>},
     {"SCORIA_CHECK_FILE", "a file", "where the kernels that were checked and their faults are listed",
-     parseText<&Settings::checkFile>},
+     parsePath<&Settings::checkFile>},
     {"SCORIA_DISABLE", "names separated by commas, or all", "Vulkan features to treat as absent",
      parseDisabled},
 };

@@ -4,6 +4,7 @@
 
 #include <string_view>
 
+#include "layer/base/default_arithmetic.hpp"
 #include "layer/base/disk_cache.hpp"
 #include "layer/base/serialize.hpp"
 
@@ -30,6 +31,7 @@ void storeCached(const Hash& key, const T& value) {
 template <class Compute>
 auto cached(const Hash& key, Compute&& compute) {
   if (auto found = loadCached<decltype(compute())>(key)) return std::move(*found);
+  const DefaultArithmetic arithmetic;  // The application's is no part of the key.
   auto value = compute();
   storeCached(key, value);
   return value;

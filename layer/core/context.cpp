@@ -1,6 +1,6 @@
 #include "layer/core/context.hpp"
 
-#include "translator/frontend/compiler.hpp"
+#include "layer/core/compilers.hpp"
 
 namespace scoria::core {
 
@@ -8,7 +8,7 @@ Context::Context(std::vector<Device*> devices, std::vector<cl_context_properties
                  ErrorCallback callback)
     : devices_(std::move(devices)), properties_(std::move(properties)), errorCallback_(callback) {
   // The compiler starts in its own process while this one opens the devices.
-  frontend::warmUp();
+  warmUpCompiler();
   for (Device* device : devices_) device->open();
 }
 

@@ -51,17 +51,14 @@ cl_int Event::wait() const {
 }
 
 void Event::addCallback(cl_int status, Callback callback, void* userData) {
-  auto call = [self = Ref(this), status, callback, userData] {
+  const auto call = [self = Ref(this), status, callback, userData] {
     const cl_int reached = self->knownStatus();
     callback(self->handle(), reached < 0 ? reached : status, userData);
   };
   if (knownStatus() <= status) return call();
   // A user event is settled by the application's own call, with no lock held.
   if (!queue_) return whenSettled(call);
-  callbackWorker().expect();
-  // Moved, so that no copy is left to release the event on a thread that holds locks.
-  const auto post = [call]() mutable { callbackWorker().post(std::move(call)); };
-  whenPreceding(status == CL_SUBMITTED ? &queue_->device() : nullptr, post);
+  whenPreceding(status == CL_SUBMITTED ? &queue_->device() : nullptr, callbackWorker().reserve(call));
 }
 
 bool Event::precedesCommandsOn(const Device& device) const {
@@ -70,31 +67,31 @@ bool Event::precedesCommandsOn(const Device& device) const {
 
 vulkan::Ticket Event::ticketOn(const Device& device) const { return isOn(&device) ? ticket_ : 0; }
 
-void Event::whenPreceding(const Device* device, std::function<void()> listener) {
+void Event::whenPreceding(const Device* device, Task listener) {
   if (!queue_ || isOn(device)) return whenSettled(std::move(listener));
   whenSettled(
       [this, listener = std::move(listener)]() mutable { stream().watch(ticket_, std::move(listener)); });
 }
 
-void Event::whenSettled(std::function<void()> listener) {
+void Event::whenSettled(Task listener) {
   {
     const std::lock_guard lock(mutex_);
-    if (!settled()) return listeners_.push_back(std::move(listener));
+    if (!settled()) return listeners_.push(std::move(listener));
   }
   listener();
 }
 
 bool Event::settle(cl_int outcome, vulkan::Ticket ticket) {
-  std::vector<std::function<void()>> listeners;
+  TaskQueue listeners;
   {
     const std::lock_guard lock(mutex_);
     if (settled()) return false;
     ticket_ = ticket;
     outcome_ = outcome;
-    listeners.swap(listeners_);
+    listeners.takeAll(listeners_);
   }
   outcome_.notify_all();
-  for (const std::function<void()>& listener : listeners) listener();
+  while (const Task listener = listeners.pop()) listener();
   return true;
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <atomic>
-#include <functional>
 #include <memory>
 #include <mutex>
 #include <span>
 #include <vector>
 
+#include "layer/base/task.hpp"
 #include "layer/core/context.hpp"
 #include "layer/vulkan/clock.hpp"
 #include "layer/vulkan/hazards.hpp"
@@ -56,7 +56,7 @@ class Event : public ApiObject<cl_event, ObjectKind::Event> {
 
   /// Calls `listener` as soon as `precedesCommandsOn(device)` holds; a null device stands for the host. The
   /// call may come from any thread, with locks held: it should only hand work on.
-  void whenPreceding(const Device* device, std::function<void()> listener);
+  void whenPreceding(const Device* device, Task listener);
 
   /// `outcome` is CL_SUCCESS or a negative code. False if it was settled already.
   bool settle(cl_int outcome, vulkan::Ticket ticket = 0);
@@ -68,7 +68,7 @@ class Event : public ApiObject<cl_event, ObjectKind::Event> {
  private:
   static constexpr cl_int pending = 1;
 
-  void whenSettled(std::function<void()> listener);
+  void whenSettled(Task listener);
   cl_int knownStatus() const;
   bool isOn(const Device* device) const;
   vulkan::Stream& stream() const;
@@ -80,7 +80,7 @@ class Event : public ApiObject<cl_event, ObjectKind::Event> {
   std::atomic<cl_int> outcome_ = pending;
   vulkan::Ticket ticket_ = 0;
   std::mutex mutex_;
-  std::vector<std::function<void()>> listeners_;
+  TaskQueue listeners_;
 };
 
 class UserEvent final : public Event {

@@ -82,7 +82,7 @@ const vulkan::Pipeline& KernelShader::pipeline(std::span<const uint32_t> constan
                                         .name = name_,
                                         .bindings = bindings};
     return Specialized{{constants.begin(), constants.end()},
-                       std::make_shared<vulkan::Pipeline>(device_.vulkan(), source)};
+                       vulkan::Pipeline::create(device_.vulkan(), source)};
   };
   return *buckets_[hash % buckets_.size()].findOrAdd(mutex_, matches, create).pipeline;
 }

@@ -173,9 +173,10 @@ std::vector<vulkan::Binding> bindingsFor(const vulkan::PhysicalDevice& device,
   uint32_t sampled = limits.maxPerStageDescriptorSampledImages;
   uint32_t storage = limits.maxPerStageDescriptorStorageImages;
   uint32_t samplers = limits.maxPerStageDescriptorSamplers;
+  uint32_t resources = limits.maxPerStageResources;
   std::vector<vulkan::Binding> bindings;
   const auto add = [&](VkDescriptorType type, uint32_t& room) {
-    require(room-- != 0, CL_OUT_OF_RESOURCES,
+    require(room-- != 0 && (type == VK_DESCRIPTOR_TYPE_SAMPLER || resources-- != 0), CL_OUT_OF_RESOURCES,
             "the kernel uses more images or samplers than the device can bind");
     bindings.push_back({type});
   };

@@ -267,7 +267,9 @@ class LaunchBuilder {
   }
 
   void listOwnBuffers() {
-    const vulkan::Access data = reflection_.programDataAccess;
+    vulkan::Access data = reflection_.programDataAccess;
+    // A pointer that cannot be traced may be to a variable, which must then outlast the program.
+    if (executable_.data().size != 0) data |= reflection_.untrackedAccess;
     if (data.any()) buffers_.push_back({executable_.variables().buffer.get(), data});
     if (shader_.tables()) buffers_.push_back({shader_.tables(), vulkan::reading});
     if (printf_) buffers_.push_back({&printf_->buffer(), {.reads = true, .writes = true}});

@@ -12,6 +12,8 @@
 
 #include <CL/cl_half.h>
 
+#include "layer/base/default_arithmetic.hpp"
+
 namespace scoria::core {
 namespace {
 
@@ -182,6 +184,7 @@ class Formatter {
   }
 
   const PrintfSource& source_;
+  const DefaultArithmetic arithmetic_;
   const locale_t hostLocale_ = uselocale(plainLocale());
   std::string text_;
 };

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "layer/base/log.hpp"
-#include "layer/core/cached.hpp"
+#include "layer/core/compilers.hpp"
 #include "layer/core/dump.hpp"
 #include "layer/core/profile.hpp"
 #include "layer/vulkan/device.hpp"
@@ -56,18 +56,6 @@ Program::Binary gather(std::span<const Program::Binary> inputs, const BuildOptio
     if (options.createLibrary && !options.enableLinkOptions)
       module.flags &= ~ProgramBinary::AcceptsLinkOptions;
   }
-  return result;
-}
-
-frontend::Result compileSource(const frontend::Request& request) {
-  const vulkan::TraceSpan span("build", "compile");
-  dump("program", "cl", std::as_bytes(std::span(request.source)));
-  const Hash key = cacheKey("source", frontend::compilerStamp(), request);
-  std::optional<frontend::Result> stored = loadCached<frontend::Result>(key);
-  if (stored && std::ranges::all_of(stored->dependencies, frontend::isCurrent)) return std::move(*stored);
-  log(LogLevel::Debug, "compiling a program");
-  frontend::Result result = frontend::compile(request);
-  if (result.ok && result.repeatable) storeCached(key, result);
   return result;
 }
 

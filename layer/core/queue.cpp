@@ -1,7 +1,10 @@
 #include "layer/core/queue.hpp"
 
 #include <algorithm>
+#include <array>
 #include <future>
+#include <memory_resource>
+#include <optional>
 #include <system_error>
 
 #include "layer/base/log.hpp"
@@ -52,24 +55,38 @@ class KeptLaunch {
   std::vector<Ref<Memory>> objects_;
 };
 
+/// What a deferred command waits for. The first is the call that defers it.
+struct Obstacles {
+  std::atomic<size_t> count = 1;
+  Task start;
+
+  void clearOne() {
+    if (--count == 0) start();
+  }
+};
+
 }  // namespace
 
 struct Queue::Deferred {
-  Ref<Event> event;
+  Ref<Event> event;  ///< Keeps the queue alive.
   Ordering ordering;
   Command command;
   std::vector<cl_event> waits;
   std::vector<Ref<Event>> waitOwners;
-  std::atomic<size_t> obstacles = 1;
 };
 
 /// The compiling of a deferred launch's pipeline. The queue and its context count it for as long as it
 /// exists.
 class Queue::Compile {
  public:
-  Compile(std::shared_ptr<const void> permit, Queue& queue, const vulkan::Pipeline& pipeline, HostEvent& done,
+  struct Permits {
+    std::shared_ptr<const void> recording = permitBackgroundWork(vulkan::BackgroundWork::Recording);
+    std::shared_ptr<const void> compiling = permitBackgroundWork(vulkan::BackgroundWork::Compiling);
+  };
+
+  Compile(Permits permits, Queue& queue, const vulkan::Pipeline& pipeline, HostEvent& done,
           std::future<void> launchDeferred)
-      : permit_(std::move(permit)),
+      : permits_(std::move(permits)),
         queue_(queue),
         pipeline_(pipeline.shared_from_this()),
         done_(done),
@@ -85,16 +102,17 @@ class Queue::Compile {
   Compile& operator=(const Compile&) = delete;
 
   /// Returns when the launch has been recorded, or is left waiting for something else.
-  void run() const {
+  void run() {
     // After a failure, the launch tries again and reports its own.
     vulkan::runLogged([&] { pipeline_->compile(); });
+    permits_.compiling = nullptr;
     launchDeferred_.wait();
     done_->finish(CL_SUCCESS);
     queue_->worker_.drain();
   }
 
  private:
-  const std::shared_ptr<const void> permit_;  ///< The last to go, since releasing the others calls Vulkan.
+  Permits permits_;  ///< The last to go, since releasing the others calls Vulkan.
   const Ref<Queue> queue_;
   const std::shared_ptr<const vulkan::Pipeline> pipeline_;
   const Ref<HostEvent> done_;
@@ -135,7 +153,8 @@ void Queue::submit(const Request& request, Ordering ordering, const Record& reco
 
   std::unique_lock lock(mutex_);
   if (mayRunNow(request.waits, ordering)) [[likely]] {
-    const Recorded recorded = run(record, request.waits, ordering, event.get());
+    const Recorded recorded =
+        order(run(record, event.get()), request.waits, ordering, static_cast<bool>(event));
     lock.unlock();
     if (event) event->settle(CL_SUCCESS, recorded.ticket);
     if (request.blocking && !recorded.seemsComplete) stream_.wait(recorded.ticket);
@@ -159,7 +178,7 @@ void Queue::reportUnseenFailure() {
     return;
   const cl_int failure = unseenFailure_.exchange(CL_SUCCESS);
   require(failure == CL_SUCCESS, failure == CL_OUT_OF_HOST_MEMORY ? failure : CL_OUT_OF_RESOURCES,
-          "an earlier command of the queue, which has no event, has failed");
+          "an earlier command of the queue has failed");
 }
 
 bool Queue::mayRunNow(WaitList waits, Ordering ordering) const {
@@ -170,7 +189,7 @@ bool Queue::mayRunNow(WaitList waits, Ordering ordering) const {
 }
 
 template <class Record>
-Queue::Recorded Queue::run(const Record& record, WaitList waits, Ordering ordering, const Event* event) {
+Queue::Recorded Queue::run(const Record& record, const Event* event) {
   // Even a copy by the host would be of memory whose content is now undefined.
   require(!stream_.lost(), CL_OUT_OF_RESOURCES, "the device is lost");
   std::unique_lock<std::mutex> migrating;
@@ -196,8 +215,11 @@ Queue::Recorded Queue::run(const Record& record, WaitList waits, Ordering orderi
     stream_.tryWait(stream_.last());
     throw;
   }
+  return recorded;
+}
 
-  // Hazard tracking orders the commands' effects. What is left is to order their completion.
+/// Hazard tracking orders the commands' effects. What is left is to order their completion.
+Queue::Recorded Queue::order(Recorded recorded, WaitList waits, Ordering ordering, bool hasEvent) {
   const vulkan::Ticket last = last_.load(std::memory_order_relaxed);
   recorded.ticket = std::max(recorded.ticket, ordering.followsAll ? last : floor_);
   for (cl_event wait : waits) recorded.ticket = std::max(recorded.ticket, eventOf(wait).ticketOn(device_));
@@ -205,81 +227,73 @@ Queue::Recorded Queue::run(const Record& record, WaitList waits, Ordering orderi
   last_.store(std::max(last, recorded.ticket), std::memory_order_release);
 
   recorded.seemsComplete =
-      recorded.seemsComplete && !event && waits.empty() && stream_.hasRetired(lastNoticeable_);
+      recorded.seemsComplete && !hasEvent && waits.empty() && stream_.hasRetired(lastNoticeable_);
   if (!recorded.seemsComplete) lastNoticeable_ = std::max(lastNoticeable_, recorded.ticket);
   return recorded;
 }
 
 void Queue::defer(Event& event, WaitList waits, Ordering ordering, Command command) {
-  const auto deferred = std::make_shared<Deferred>();
-  deferred->event = event;
-  deferred->ordering = ordering;
-  deferred->command = std::move(command);
-  deferred->waits.assign(waits.begin(), waits.end());
-  deferred->waitOwners = holdAll(waits);
-  worker_.expect();
-
-  const auto clearObstacle = [this, deferred] {
-    if (--deferred->obstacles == 0) worker_.post([this, deferred] { runDeferred(*deferred); });
-  };
+  const auto obstacles = std::make_shared<Obstacles>();
+  Task start = worker_.reserve(
+      [this, deferred = Deferred{
+                 event, ordering, std::move(command), {waits.begin(), waits.end()}, holdAll(waits)}] {
+        runDeferred(deferred);
+      });
   const auto follow = [&](Event& earlier) {
-    ++deferred->obstacles;
-    earlier.whenPreceding(&device_, clearObstacle);
+    ++obstacles->count;
+    earlier.whenPreceding(&device_, [obstacles] { obstacles->clearOne(); });
   };
   for (cl_event wait : waits) follow(eventOf(wait));
   if (gate_) follow(*gate_);
   if (ordering.followsAll) {
     for (Event* earlier : sinceGate_) follow(*earlier);
-    sinceGate_.clear();
   }
-  if (ordering.precedesAll) {
-    gate_ = &event;
-  } else {
-    sinceGate_.insert(&event);
-  }
+  std::unordered_set<Event*> replacement;
+  if (!ordering.precedesAll) (ordering.followsAll ? replacement : sinceGate_).insert(&event);
+
+  // Nothing can fail from here on.
+  if (ordering.followsAll) sinceGate_.swap(replacement);
+  if (ordering.precedesAll) gate_ = &event;
   ++deferredCount_;
-  clearObstacle();
+  obstacles->start = std::move(start);
+  obstacles->clearOne();
 }
 
-void Queue::runDeferred(Deferred& deferred) {
-  // Dropped here and without the lock, whoever is last to let go of `deferred`. The event keeps this queue
-  // alive.
-  const Ref<Event> event = std::move(deferred.event);
-  const std::vector<Ref<Event>> waits = std::move(deferred.waitOwners);
-  const Command command = std::exchange(deferred.command, nullptr);
-
-  std::unique_lock lock(mutex_);
-  // Behind a gate, enqueue calls only defer, and need not be held up while this command waits for the device.
-  if (deferred.ordering.precedesAll) lock.unlock();
+void Queue::runDeferred(const Deferred& deferred) {
+  const Ref<Event>& event = deferred.event;
   cl_int outcome = CL_SUCCESS;
-  vulkan::Ticket ticket = 0;
-  std::string complaint;
+  Recorded recorded;
+  std::optional<Error> complaint;
   try {
-    if (std::ranges::any_of(waits, [](const Ref<Event>& wait) { return wait->failed(); })) {
+    if (std::ranges::any_of(deferred.waitOwners, [](const Ref<Event>& wait) { return wait->failed(); })) {
       outcome = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     } else {
-      ticket = run(command, deferred.waits, deferred.ordering, event.get()).ticket;
+      // Without the lock, since it may wait for the device. What must follow it is deferred meanwhile.
+      recorded = run(deferred.command, event.get());
     }
   } catch (const Error& error) {
     outcome = error.code();
-    complaint = error.what();
+    complaint = error;
   } catch (const std::exception&) {
     outcome = CL_OUT_OF_HOST_MEMORY;
   }
-  if (!lock) lock.lock();
-  if (outcome < 0 && outcome != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST && event->referenceCount() == 0)
+  std::unique_lock lock(mutex_);
+  if (outcome == CL_SUCCESS) {
+    recorded = order(recorded, deferred.waits, deferred.ordering, true);
+  } else if (outcome != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
     unseenFailure_ = outcome;
+  }
   if (gate_ == event.get()) gate_ = nullptr;
   sinceGate_.erase(event.get());
-  event->settle(outcome, ticket);
+  event->settle(outcome, outcome == CL_SUCCESS ? recorded.ticket : 0);
   const bool caughtUp = --deferredCount_ == 0;
   lock.unlock();
 
   if (caughtUp) flush();
   stream_.pace();
-  if (complaint.empty()) return;
-  log(LogLevel::Error, complaint);
-  callbackWorker().post([context = context_, complaint] { context->notify(complaint.c_str()); });
+  if (!complaint) return;
+  log(LogLevel::Error, complaint->what());
+  callbackWorker().post([context = context_, error = *complaint] { context->notify(error.what()); });
 }
 
 Queue::Recorded Queue::record(const Launch& launch) {
@@ -287,13 +301,16 @@ Queue::Recorded Queue::record(const Launch& launch) {
   for (const vulkan::Dispatch& dispatch : launch.dispatches) {
     if (!dispatch.pipeline->isCompiled()) dispatch.pipeline->compile();
   }
-  uses_.clear();
-  for (const MemoryUse& use : launch.memory) uses_.push_back(use.memory->acquire(device_, use.access));
-  for (const BufferUse& use : launch.buffers) uses_.push_back({use.buffer, use.access});
+  std::array<std::byte, 16 * sizeof(vulkan::Use)> stack;
+  std::pmr::monotonic_buffer_resource arena(stack.data(), stack.size(), std::pmr::new_delete_resource());
+  std::pmr::vector<vulkan::Use> uses(&arena);
+  uses.reserve(launch.memory.size() + launch.buffers.size());
+  for (const MemoryUse& use : launch.memory) uses.push_back(use.memory->acquire(device_, use.access));
+  for (const BufferUse& use : launch.buffers) uses.push_back({use.buffer, use.access});
   Recorded recorded;
   {
     vulkan::Recorder recorder(stream_);
-    recorder.dispatch(launch.dispatches, {uses_, launch.untracked});
+    recorder.dispatch(launch.dispatches, {uses, launch.untracked});
     if (launch.onComplete) recorder.hostStep(launch.onComplete);
     recorded.ticket = recorder.ticket();
   }
@@ -328,8 +345,8 @@ bool Queue::launchOnceCompiled(const Request& request, const Launch& launch) {
   // Those who wait for the compile would wait for the worker's other commands too, and so for the device.
   if (compiles_.isZero() && !worker_.isIdle()) return false;
   const vulkan::Pipeline& pipeline = *launch.dispatches.front().pipeline;
-  std::shared_ptr<const void> permit = vulkan::permitBackgroundWork();
-  if (!permit || !pipeline.claim()) return false;
+  Compile::Permits permits;
+  if (!permits.compiling || !pipeline.claim()) return false;
 
   const Ref<HostEvent> compiled = make<HostEvent>(*context_);
   std::vector waits(request.waits.begin(), request.waits.end());
@@ -338,7 +355,7 @@ bool Queue::launchOnceCompiled(const Request& request, const Launch& launch) {
   later.waits = waits;
   std::promise<void> deferred;  // Its end also wakes the compiling thread.
   try {
-    anyWorker().post([compile = std::make_shared<Compile>(std::move(permit), *this, pipeline, *compiled,
+    anyWorker().post([compile = std::make_shared<Compile>(std::move(permits), *this, pipeline, *compiled,
                                                           deferred.get_future())] { compile->run(); });
     submitCommand(later, {}, keep(launch));
   } catch (const std::system_error&) {

@@ -113,7 +113,8 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
   template <class Record, class Keep>
   void submit(const Request& request, Ordering ordering, const Record& record, const Keep& keep);
   template <class Record>
-  Recorded run(const Record& record, WaitList waits, Ordering ordering, const Event* event);
+  Recorded run(const Record& record, const Event* event);
+  Recorded order(Recorded recorded, WaitList waits, Ordering ordering, bool hasEvent);
 
   bool launchOnceCompiled(const Request& request, const Launch& launch);
   void awaitOtherQueues(WaitList waits) const;
@@ -122,7 +123,7 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
   void submitCommand(const Request& request, Ordering ordering, Command command);
   bool mayRunNow(WaitList waits, Ordering ordering) const;
   void defer(Event& event, WaitList waits, Ordering ordering, Command command);
-  void runDeferred(Deferred& deferred);
+  void runDeferred(const Deferred& deferred);
   void reportUnseenFailure();
   Recorded record(const Launch& launch);
 
@@ -132,7 +133,8 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
   std::atomic<cl_command_queue_properties> properties_;
   const std::vector<cl_queue_properties> propertyList_;
   const uint32_t traceTrack_;  ///< Zero when there is no trace.
-  /// Of a deferred command whose event the application does not have. The next call that blocks reports it.
+  /// Of a deferred command. The next call that blocks reports it, since few programs ask an event how it
+  /// ended.
   std::atomic<cl_int> unseenFailure_ = CL_SUCCESS;
   std::atomic<vulkan::Ticket> last_ = 0;  ///< When every recorded command has completed.
   std::atomic<size_t> deferredCount_ = 0;
@@ -140,12 +142,11 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue> {
   const Sink sink_;
   const Worker worker_;
 
-  std::mutex mutex_;                      ///< Guards the rest, but for what a gate keeps to the worker.
+  std::mutex mutex_;                      ///< Guards the rest.
   vulkan::Ticket lastNoticeable_ = 0;     ///< When every recorded command seems to have completed.
   vulkan::Ticket floor_ = 0;              ///< No later command completes before this.
   Event* gate_ = nullptr;                 ///< The last deferred command that all later ones follow.
   std::unordered_set<Event*> sinceGate_;  ///< The deferred commands after it.
-  std::vector<vulkan::Use> uses_;         ///< Of the launch being recorded.
 };
 
 }  // namespace scoria::core

@@ -150,6 +150,8 @@ void Semaphore::enqueue(Queue& queue, const Request& request, Operation operatio
   };
   Natives natives;
   Ref<Event> event;
+  const auto command = std::make_shared<const Event*>();
+  Task finishTurns;
   try {
     std::vector<cl_event> waits(request.waits.begin(), request.waits.end());
     turns.reserve(semaphores.size());
@@ -158,6 +160,7 @@ void Semaphore::enqueue(Queue& queue, const Request& request, Operation operatio
       if (turn.after) waits.push_back(turn.after->handle());
       if (turn.native) natives.push_back(turn.native);
     }
+    finishTurns = [finish, turns, command] { finish(turns, (*command)->failed()); };
     const auto submit = operation == Operation::Signal ? submitSignals : submitWaits;
     event = enqueueTracked({request.type, waits, request.event}, [&](const Request& tracked) {
       queue.enqueue(tracked, [submit, &device = queue.device().vulkan(), natives] {
@@ -169,8 +172,8 @@ void Semaphore::enqueue(Queue& queue, const Request& request, Operation operatio
     throw;
   }
   for (Semaphore* semaphore : semaphores) semaphore->noteCommand(operation, *event);
-  event->whenPreceding(&queue.device(),
-                       [finish, turns, &command = *event] { finish(turns, command.failed()); });
+  *command = event.get();
+  event->whenPreceding(&queue.device(), std::move(finishTurns));
   if (natives.empty()) return;
   if (awaitRecording(*event)) return finish(turns, event->failed());
   log(LogLevel::Warning,

@@ -42,10 +42,14 @@ void Specializer::markBuilt(std::span<const uint32_t> constants) {
 }
 
 void Specializer::buildInBackground(std::function<void()> build) {
-  static const Worker* const worker = new Worker;
-  worker->post([build = std::move(build)]() mutable {
-    // What the build holds goes before the permit, since releasing that calls Vulkan too.
-    if (const auto permit = vulkan::permitBackgroundWork()) std::exchange(build, nullptr)();
+  // With no thread to spare, the general shader goes on serving.
+  vulkan::runLogged([&] {
+    static const Worker* const worker = new Worker;
+    worker->post([build = std::move(build)]() mutable {
+      // What the build holds goes before the permit, since releasing that calls Vulkan too.
+      if (const auto permit = vulkan::permitBackgroundWork(vulkan::BackgroundWork::Compiling))
+        std::exchange(build, nullptr)();
+    });
   });
 }
 

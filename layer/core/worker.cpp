@@ -4,7 +4,6 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
-#include <deque>
 #include <mutex>
 #include <vector>
 
@@ -17,13 +16,13 @@ thread_local bool isWorkerThread = false;
 
 }  // namespace
 
-struct Worker::State {
+struct Worker::State : std::enable_shared_from_this<State> {
   std::mutex mutex;
   std::condition_variable posted;
   std::condition_variable drained;
-  std::deque<std::function<void()>> tasks;
+  TaskQueue tasks;
   std::thread::id thread;  ///< None while there is no thread.
-  size_t expected = 0;
+  size_t reserved = 0;
   bool busy = false;
   bool abandoned = false;
 
@@ -31,21 +30,60 @@ struct Worker::State {
     constexpr std::chrono::seconds linger{1};
     isWorkerThread = true;
     std::unique_lock lock(mutex);
-    const auto isWanted = [&] { return !tasks.empty() || abandoned; };
+    const auto isWanted = [&] { return !tasks.empty() || (abandoned && reserved == 0); };
     while (true) {
-      if (!posted.wait_for(lock, linger, isWanted) && expected != 0) posted.wait(lock, isWanted);
-      if (tasks.empty()) break;
-      std::function<void()> task = std::move(tasks.front());
-      tasks.pop_front();
+      if (!posted.wait_for(lock, linger, isWanted) && reserved != 0) posted.wait(lock, isWanted);
+      Task task = tasks.pop();
+      if (!task) break;
       lock.unlock();
       vulkan::runLogged(task);
-      task = nullptr;
+      task = {};
       lock.lock();
       busy = !tasks.empty();
       if (!busy) drained.notify_all();
     }
     thread = {};
   }
+
+  void reserve() {
+    const std::lock_guard lock(mutex);
+    if (thread == std::thread::id()) {
+      std::thread started =
+          vulkan::startThread("scoria-worker", [self = shared_from_this()] { self->serve(); });
+      thread = started.get_id();
+      started.detach();
+    }
+    ++reserved;
+  }
+
+  /// Ends a reservation, with a task or an empty one.
+  void redeem(Task task) {
+    const std::lock_guard lock(mutex);
+    --reserved;
+    if (task) {
+      tasks.push(std::move(task));
+      busy = true;
+    }
+    posted.notify_one();
+  }
+};
+
+/// It shares the worker's state, since the task may destroy the worker as soon as it is posted.
+class Worker::Reservation {
+ public:
+  Reservation(std::shared_ptr<State> state, Task task) : state_(std::move(state)), task_(std::move(task)) {
+    state_->reserve();
+  }
+  Reservation(Reservation&&) = default;
+  ~Reservation() {
+    if (state_) state_->redeem({});
+  }
+
+  void operator()() { std::exchange(state_, nullptr)->redeem(std::move(task_)); }
+
+ private:
+  std::shared_ptr<State> state_;
+  Task task_;
 };
 
 Worker::Worker() : state_(std::make_shared<State>()) {}
@@ -56,29 +94,9 @@ Worker::~Worker() {
   state_->posted.notify_one();
 }
 
-void Worker::ensureThread() const {
-  if (state_->thread != std::thread::id()) return;
-  std::thread thread = vulkan::startThread("scoria-worker", [state = state_] { state->serve(); });
-  state_->thread = thread.get_id();
-  thread.detach();
-}
+void Worker::post(Task task) const { Reservation(state_, std::move(task))(); }
 
-void Worker::expect() const {
-  const std::lock_guard lock(state_->mutex);
-  ensureThread();
-  ++state_->expected;
-}
-
-void Worker::post(std::function<void()> task) const {
-  // The task may destroy this worker as soon as the lock is released.
-  const std::shared_ptr<State> state = state_;
-  const std::lock_guard lock(state->mutex);
-  ensureThread();
-  if (state->expected != 0) --state->expected;
-  state->tasks.push_back(std::move(task));
-  state->busy = true;
-  state->posted.notify_one();
-}
+Task Worker::reserve(Task task) const { return Reservation(state_, std::move(task)); }
 
 void Worker::drain() const {
   std::unique_lock lock(state_->mutex);
@@ -87,7 +105,7 @@ void Worker::drain() const {
 
 bool Worker::isIdle() const {
   const std::lock_guard lock(state_->mutex);
-  return !state_->busy && state_->expected == 0;
+  return !state_->busy && state_->reserved == 0;
 }
 
 const Worker& callbackWorker() {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 
+#include "layer/base/task.hpp"
 #include "layer/base/work_count.hpp"
 
 namespace scoria::core {
@@ -16,17 +16,17 @@ class Worker {
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
-  /// Keeps a thread for one more `post`, which then cannot fail for want of one.
-  void expect() const;
-  void post(std::function<void()> task) const;
+  void post(Task task) const;
+  /// A task that posts `task`, and cannot fail: a thread is kept for it until it is called or dropped.
+  Task reserve(Task task) const;
   /// Returns once no task is left; at once, if a task calls it.
   void drain() const;
-  /// Whether no task is running, posted or expected.
+  /// Whether no task is running, posted or reserved.
   bool isIdle() const;
 
  private:
   struct State;
-  void ensureThread() const;
+  class Reservation;
 
   std::shared_ptr<State> state_;
 };

@@ -79,7 +79,6 @@ VkResult Batch::submit(VkQueue queue, VkSemaphore timeline) {
   const VkSemaphore signals[] = {timeline, signal_};
   const uint64_t values[] = {ticket_, 0};
   const uint32_t signalCount = signal_ ? 2 : 1;
-  const std::vector<VkPipelineStageFlags> waitStages(waits_.size(), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
   const VkTimelineSemaphoreSubmitInfo timelineValues{
       .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
       .signalSemaphoreValueCount = signalCount,
@@ -88,7 +87,7 @@ VkResult Batch::submit(VkQueue queue, VkSemaphore timeline) {
                           .pNext = &timelineValues,
                           .waitSemaphoreCount = static_cast<uint32_t>(waits_.size()),
                           .pWaitSemaphores = waits_.data(),
-                          .pWaitDstStageMask = waitStages.data(),
+                          .pWaitDstStageMask = waitStages_.data(),
                           .commandBufferCount = 1,
                           .pCommandBuffers = &commands_,
                           .signalSemaphoreCount = signalCount,
@@ -100,6 +99,11 @@ VkResult Batch::submit(VkQueue queue, VkSemaphore timeline) {
 void Batch::complete(TimestampConverter& converter) {
   if (hasTimestamps()) resolveTimestamps(converter);
   for (const std::function<void()>& step : baggage_.hostSteps) step();
+}
+
+void Batch::waitFor(VkSemaphore semaphore) {
+  waitStages_.resize(waits_.size() + 1, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
+  waits_.push_back(semaphore);
 }
 
 void Batch::barrier(StageSet sources, StageSet destinations) const {

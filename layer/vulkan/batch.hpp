@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "layer/base/task.hpp"
 #include "layer/vulkan/buffer.hpp"
 #include "layer/vulkan/clock.hpp"
 #include "layer/vulkan/descriptors.hpp"
@@ -40,10 +41,11 @@ class Batch {
   Ticket ticket() const { return ticket_; }
   VkCommandBuffer commands() const { return commands_; }
   Baggage& baggage() { return baggage_; }
+  TaskQueue& watchers() { return watchers_; }
   DescriptorSets& descriptorSets() { return descriptorSets_; }
 
   /// Binary semaphores, for the start and the end of the batch.
-  void waitFor(VkSemaphore semaphore) { waits_.push_back(semaphore); }
+  void waitFor(VkSemaphore semaphore);
   void signal(VkSemaphore semaphore) { signal_ = semaphore; }
 
   void barrier(StageSet sources, StageSet destinations) const;
@@ -66,8 +68,10 @@ class Batch {
   uint64_t submitTime_ = 0;
   std::vector<std::shared_ptr<uint64_t>> timestamps_;
   Baggage baggage_;
+  TaskQueue watchers_;
   DescriptorSets descriptorSets_{device_};
   std::vector<VkSemaphore> waits_;
+  std::vector<VkPipelineStageFlags> waitStages_;  ///< At least as many, so that submitting allocates nothing.
   VkSemaphore signal_ = VK_NULL_HANDLE;
 };
 

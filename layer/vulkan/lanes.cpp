@@ -32,8 +32,11 @@ class Crew {
   void run(Job& job) {
     const std::unique_lock lock(busy_, std::try_to_lock);
     if (!lock) return job.work();
-    const auto helpers = static_cast<int>(std::min(job.count, lanes_)) - 1;
-    for (; threads_ < helpers; ++threads_) startThread("scoria-copy", [this] { help(); }).detach();
+    const auto wanted = static_cast<int>(std::min(job.count, lanes_)) - 1;
+    runLogged([&] {
+      for (; threads_ < wanted; ++threads_) startThread("scoria-copy", [this] { help(); }).detach();
+    });
+    const int helpers = std::min(wanted, threads_);
     job_ = &job;
     finished_ = 0;
     vacancies_ = helpers;

@@ -11,11 +11,12 @@ namespace scoria::vulkan {
 /// until the commands so far have retired.
 template <class T>
 std::shared_ptr<T> shareWithCommands(Device& device, std::unique_ptr<T> object) {
-  return {object.release(), [&stream = device.stream()](T* dropped) {
-            if (stream.closed()) return;
-            stream.watch(stream.last(), [&stream, dropped] {
-              if (!stream.lost()) delete dropped;
-            });
+  Stream& stream = device.stream();
+  Task destroy = [&stream, dropped = object.get()] {
+    if (!stream.lost()) delete dropped;
+  };
+  return {object.release(), [&stream, destroy = std::move(destroy)](T*) mutable {
+            if (!stream.closed()) stream.watch(stream.last(), std::move(destroy));
           }};
 }
 

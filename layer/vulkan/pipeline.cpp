@@ -4,11 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "layer/base/default_arithmetic.hpp"
 #include "layer/base/disk_cache.hpp"
 #include "layer/vulkan/device.hpp"
+#include "layer/vulkan/lifetime.hpp"
 #include "layer/vulkan/pipeline_factory.hpp"
 #include "layer/vulkan/result.hpp"
-#include "layer/vulkan/stream.hpp"
 #include "layer/vulkan/trace.hpp"
 
 namespace scoria::vulkan {
@@ -87,6 +88,9 @@ Pipeline::Pipeline(Device& device, const PipelineSource& source) : Pipeline(devi
 void Pipeline::compile() const {
   const std::lock_guard lock(compiling_);
   if (isCompiled()) return;
+  // The Vulkan driver folds constants with the host's arithmetic.
+  const DefaultArithmetic arithmetic;
+  std::unique_ptr<const Recipe> spent;  // Outlasts the span, which borrows its name.
   const Recipe& recipe = *recipe_;
   const TraceSpan span("build", "pipeline for", recipe.name);
   std::vector<VkSpecializationMapEntry> entries;
@@ -126,26 +130,18 @@ void Pipeline::compile() const {
   }
   // Not before it is named, since Vulkan forbids other threads to use it meanwhile.
   handle_.store(handle, std::memory_order_release);
-  const std::unique_ptr<const Recipe> spent = std::move(recipe_);
+  spent = std::move(recipe_);
   code.store();
 }
 
 Pipeline::~Pipeline() {
-  Stream& stream = device_.stream();
-  if (stream.closed()) return;
-  const auto destroy = [&device = device_, handle = handle_.load(), layout = layout_,
-                        setLayout = setLayout_] {
-    if (device.stream().lost()) return;
-    device.calls().vkDestroyPipeline(device.handle(), handle, nullptr);
-    device.calls().vkDestroyPipelineLayout(device.handle(), layout, nullptr);
-    device.calls().vkDestroyDescriptorSetLayout(device.handle(), setLayout, nullptr);
-  };
-  // No command uses one that was never compiled, and its maker may be holding a Recorder.
-  if (isCompiled()) {
-    stream.watch(stream.last(), destroy);
-  } else {
-    destroy();
-  }
+  device_.calls().vkDestroyPipeline(device_.handle(), handle_, nullptr);
+  device_.calls().vkDestroyPipelineLayout(device_.handle(), layout_, nullptr);
+  device_.calls().vkDestroyDescriptorSetLayout(device_.handle(), setLayout_, nullptr);
+}
+
+std::shared_ptr<Pipeline> Pipeline::create(Device& device, const PipelineSource& source) {
+  return shareWithCommands(device, std::make_unique<Pipeline>(device, source));
 }
 
 }  // namespace scoria::vulkan

@@ -38,11 +38,13 @@ struct PipelineSource {
   std::span<const Binding> bindings;    ///< By number.
 };
 
-/// A compute pipeline; make it with std::make_shared, on any thread. What the Vulkan driver compiles is kept
-/// in the disk cache. All pipelines have Target::pushConstantBytes of push constants. One may be dropped
-/// while commands still use it.
+/// A compute pipeline, made on any thread. What the Vulkan driver compiles is kept in the disk cache. All
+/// pipelines have Target::pushConstantBytes of push constants.
 class Pipeline : public std::enable_shared_from_this<Pipeline> {
  public:
+  /// One that may be dropped while commands still use it.
+  static std::shared_ptr<Pipeline> create(Device& device, const PipelineSource& source);
+
   Pipeline(Device& device, const PipelineSource& source);
   ~Pipeline();
   Pipeline(const Pipeline&) = delete;

@@ -68,9 +68,9 @@ std::vector<Sample<Real>> runSamples(Device& device, std::span<const uint32_t> s
   const std::shared_ptr<Buffer> buffer = device.createBuffer(bytes, Placement::Host);
   std::memcpy(buffer->hostBytes(), samples.data(), bytes);
   buffer->flush();
-  const Pipeline pipeline(device, {shader});
+  const std::shared_ptr<Pipeline> pipeline = Pipeline::create(device, {shader});
   const uint64_t address = buffer->address();
-  Dispatch dispatch{.pipeline = &pipeline, .push = std::as_bytes(std::span(&address, 1))};
+  Dispatch dispatch{.pipeline = pipeline.get(), .push = std::as_bytes(std::span(&address, 1))};
   dispatch.groups[0] = static_cast<uint32_t>(samples.size() / samplesPerGroup);
   const Use use{buffer.get(), writing};
   Recorder(device.stream()).dispatch({&dispatch, 1}, {{&use, 1}});

@@ -26,7 +26,6 @@ constexpr uint64_t gpuSpinNanoseconds = 2'000'000;
 constexpr uint64_t briefSpinNanoseconds = 50'000;
 /// A sleep ends after this, so that the sleeper notices a loss or an exit.
 constexpr uint64_t sleepNanoseconds = 100'000'000;
-constexpr uint64_t exitNanoseconds = 5'000'000'000;
 
 constexpr std::chrono::nanoseconds monitorPeriod = std::chrono::microseconds(400);
 constexpr unsigned quietPeriodsBeforeSleep = 8;
@@ -48,7 +47,10 @@ Stream::~Stream() { device_.calls().vkDestroySemaphore(device_.handle(), timelin
 
 void Stream::prepareNext() {
   if (next_) return;
-  if (spare_.empty()) spare_.push_back(std::make_unique<Batch>(device_));
+  if (spare_.empty()) {
+    for (auto* batches : {&inFlight_, &spare_}) batches->reserve(inFlight_.size() + 1);
+    spare_.push_back(std::make_unique<Batch>(device_));
+  }
   spare_.back()->begin();
   next_ = std::move(spare_.back());
   spare_.pop_back();
@@ -80,7 +82,7 @@ void Stream::submit() {
   if (!open_ || lost()) return;
   Batch& batch = *inFlight_.emplace_back(std::move(open_));
   if (const VkResult result = batch.submit(queue_, timeline_); result != VK_SUCCESS) {
-    return lose(describeFailure(result, "submitting a batch"));
+    return lose(result, "submitting a batch");
   }
   submitted_.store(batch.ticket(), std::memory_order_release);
   lastSubmission_ = now();
@@ -98,10 +100,14 @@ void Stream::markFull() {
   due_.store(true, std::memory_order_relaxed);
 }
 
-void Stream::lose(const std::string& reason) {
+void Stream::lose(VkResult result, const char* reason) {
   if (lost_.exchange(true)) return;
-  log(LogLevel::Error, "the device is lost: " + reason);
+  for (const std::unique_ptr<Batch>& batch : inFlight_) dueWatchers_.takeAll(batch->watchers());
+  if (open_) dueWatchers_.takeAll(open_->watchers());
   wakeMonitor_.notify_all();
+  runLogged([&] {
+    log(LogLevel::Error, "the device is lost: " + (result < 0 ? describeFailure(result, reason) : reason));
+  });
 }
 
 void Stream::flush(Ticket ticket) {
@@ -171,7 +177,7 @@ Ticket Stream::finished() {
   if (value == UINT64_MAX) result = VK_ERROR_DEVICE_LOST;
   if (result == VK_SUCCESS) return value;
   const Lock lock(mutex_);
-  lose(describeFailure(result, "vkGetSemaphoreCounterValue"));
+  lose(result, "vkGetSemaphoreCounterValue");
   return 0;
 }
 
@@ -194,57 +200,60 @@ Ticket Stream::sleepUntil(Ticket ticket, uint64_t nanoseconds) {
       persist([&] { return device_.calls().vkWaitSemaphores(device_.handle(), &info, nanoseconds); });
   if (result >= VK_SUCCESS) return finished();
   const Lock lock(mutex_);
-  lose(describeFailure(result, "vkWaitSemaphores"));
+  lose(result, "vkWaitSemaphores");
   return 0;
 }
 
 void Stream::retire(Ticket finished) {
-  if (hasRetired(finished)) return;
-  bool watched = false;
-  // Dropped after the locks, since host steps may own anything.
-  std::vector<Batch::Baggage> baggage;
-  {
-    const Lock retiring(retireMutex_);
-    Lock lock(mutex_);
-    while (!lost() && !inFlight_.empty() && inFlight_.front()->ticket() <= finished) {
-      Batch& batch = *inFlight_.front();
-      lock.unlock();
-      try {
-        batch.complete(converter_);
-        Batch::Baggage& held = batch.baggage();
-        if (!held.hostSteps.empty() || !held.buffers.empty()) baggage.push_back(std::exchange(held, {}));
-        lock.lock();
-        spare_.push_back(std::move(inFlight_.front()));
-      } catch (const std::exception& error) {
-        if (!lock) lock.lock();
-        lose(error.what());
-        break;
-      }
-      inFlight_.pop_front();
-      if (!lost()) retired_.store(batch.ticket(), std::memory_order_release);
-    }
-    watched = !watchers_.empty();
-  }
-  if (watched) callWatchers();
+  bool isWatcherDue = false;
+  while (!hasRetired(finished) && !lost()) isWatcherDue |= retireOldest(finished);
+  if (isWatcherDue) callWatchers();
 }
 
-void Stream::watch(Ticket ticket, std::function<void()> watcher) {
+/// Unless another thread has got that far. Tells whether there are watchers to call.
+bool Stream::retireOldest(Ticket finished) {
+  // Dropped after the locks, since host steps may own anything.
+  Batch::Baggage baggage;
+  const Lock retiring(retireMutex_);
+  Lock lock(mutex_);
+  if (hasRetired(finished) || lost()) return false;
+  Batch& batch = *inFlight_.front();
+  lock.unlock();
+  try {
+    batch.complete(converter_);
+    lock.lock();
+  } catch (const std::exception& error) {
+    lock.lock();
+    lose(VK_SUCCESS, error.what());
+  }
+  if (!lost()) {
+    std::swap(baggage, batch.baggage());
+    dueWatchers_.takeAll(batch.watchers());
+    spare_.push_back(std::move(inFlight_.front()));
+    inFlight_.erase(inFlight_.begin());
+    retired_.store(batch.ticket(), std::memory_order_release);
+  }
+  return !dueWatchers_.empty();
+}
+
+void Stream::watch(Ticket ticket, Task watcher) {
   Lock lock(mutex_);
   if (hasRetired(ticket) || lost()) {
     lock.unlock();
     return watcher();
   }
-  if (watchers_.empty()) wakeMonitor_.notify_all();
-  watchers_.emplace(ticket, std::move(watcher));
+  if (!isWatched()) wakeMonitor_.notify_all();
+  lastWatched_ = std::max(lastWatched_, ticket);
+  (ticket > submitted_ ? open_ : inFlight_[ticket - retired_ - 1])->watchers().push(std::move(watcher));
 }
 
 void Stream::callWatchers() {
   while (true) {
     Lock lock(mutex_);
-    if (watchers_.empty() || !(lost() || hasRetired(watchers_.begin()->first))) return;
-    const auto watcher = watchers_.extract(watchers_.begin());
+    const Task watcher = dueWatchers_.pop();
     lock.unlock();
-    runLogged(watcher.mapped());
+    if (!watcher) return;
+    runLogged(watcher);
   }
 }
 
@@ -266,8 +275,7 @@ void Stream::monitor() {
     const Ticket oldest = retired_ + 1;
     const Ticket newest = last();
     // Watchers and flushes are in a hurry, unless the thread that retired the batch is about to see to them.
-    if ((watchers_.empty() && !flushIsOwed_) || hasRetired(newest))
-      wakeMonitor_.wait_for(lock, monitorPeriod);
+    if ((!isWatched() && !flushIsOwed_) || hasRetired(newest)) wakeMonitor_.wait_for(lock, monitorPeriod);
 
     quietPeriods = hasRetired(newest) && newest == last() ? quietPeriods + 1 : 0;
     if (quietPeriods > quietPeriodsBeforeSleep) {
@@ -280,7 +288,7 @@ void Stream::monitor() {
     // What has been left alone for a whole period is the monitor's business, as is a flush owed by then.
     if (newest > submitted_) submit();
     if (!hasRetired(oldest) && oldest <= submitted_) {
-      const uint64_t spin = watchers_.empty() ? 0 : briefSpinNanoseconds;
+      const uint64_t spin = isWatched() ? briefSpinNanoseconds : 0;
       lock.unlock();
       const Ticket reached = spinUntil(oldest, spin);
       retire(reached >= oldest ? reached : monitorUntil(oldest));
@@ -292,7 +300,23 @@ void Stream::monitor() {
   if (lost()) callWatchers();
 }
 
+bool Stream::canLockSoon() {
+  for (int attempt = 0; attempt < 1000; ++attempt) {
+    if (std::try_lock(retireMutex_, mutex_) == -1) {
+      const std::scoped_lock lock(std::adopt_lock, retireMutex_, mutex_);
+      return true;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return false;
+}
+
 void Stream::rest() {
+  // A signal handler that calls `exit` may have interrupted the holder of a lock.
+  if (stuck_ || !canLockSoon()) {
+    stuck_ = lost_ = true;
+    return;
+  }
   Lock lock(mutex_);
   std::thread monitor = std::move(monitor_);
   lock.unlock();
@@ -300,10 +324,13 @@ void Stream::rest() {
   if (monitor.get_id() == std::this_thread::get_id()) monitor.detach();
   if (monitor.joinable()) monitor.join();
 
-  const uint64_t deadline = now() + exitNanoseconds;
   const Ticket ticket = last();
   flush(ticket);
-  while (!hasRetired(ticket) && !lost() && now() < deadline) retire(sleepUntil(ticket, sleepNanoseconds));
+  waitAtExit([&] {
+    if (hasRetired(ticket) || lost()) return true;
+    retire(sleepUntil(ticket, sleepNanoseconds));
+    return false;
+  });
 }
 
 void Stream::close() {

@@ -2,11 +2,9 @@
 
 #include <atomic>
 #include <condition_variable>
-#include <deque>
-#include <functional>
-#include <map>
 #include <mutex>
 #include <thread>
+#include <vector>
 
 #include "layer/vulkan/batch.hpp"
 
@@ -17,6 +15,7 @@ namespace scoria::vulkan {
 ///
 /// A thread of the stream's own submits what is left open and retires what nobody waits for. It looks in now
 /// and then while there is work, so that recording never has to wake it, and sleeps when there is none.
+/// Submitting, retiring and watching allocate nothing, since nobody could be told of a failure.
 class Stream {
  public:
   /// A stream lasts as long as the process, once a command has been recorded.
@@ -59,7 +58,7 @@ class Stream {
   void awaitTimestamps();
 
   /// Calls `watcher` when a ticket retires or the device is lost: at once, or on any thread, with locks held.
-  void watch(Ticket ticket, std::function<void()> watcher);
+  void watch(Ticket ticket, Task watcher);
 
   /// For the process's exit: lets the work so far end, within a time limit, and stops the stream's thread.
   void rest();
@@ -81,7 +80,9 @@ class Stream {
   void open();
   void markFull();
   void submit();
-  void lose(const std::string& reason);
+  /// `reason` names the call that gave the result, or is all there is to say if that is no error.
+  void lose(VkResult result, const char* reason);
+  bool isWatched() const { return lastWatched_ > retired_; }
 
   void catchUp();
   Ticket finished();
@@ -89,8 +90,10 @@ class Stream {
   Ticket monitorUntil(Ticket ticket);
   Ticket spinUntil(Ticket ticket, uint64_t nanoseconds);
   void retire(Ticket finished);
+  bool retireOldest(Ticket finished);
   void callWatchers();
   void monitor();
+  bool canLockSoon();
 
   Device& device_;
   VkQueue queue_ = VK_NULL_HANDLE;
@@ -103,7 +106,8 @@ class Stream {
   std::atomic<bool> due_ = false;  ///< Whether `pace` has something to do.
   std::atomic<bool> lost_ = false;
   std::atomic<bool> closed_ = false;
-  std::thread::id closer_;  ///< Set before `closed_`.
+  std::atomic<bool> stuck_ = false;  ///< Whether the exit has given up on it.
+  std::thread::id closer_;           ///< Set before `closed_`.
 
   std::mutex retireMutex_;  ///< Taken before `mutex_`.
   TimestampConverter converter_;
@@ -111,9 +115,10 @@ class Stream {
   std::mutex mutex_;
   std::unique_ptr<Batch> next_;
   std::unique_ptr<Batch> open_;
-  std::deque<std::unique_ptr<Batch>> inFlight_;
+  std::vector<std::unique_ptr<Batch>> inFlight_;  ///< With room for every batch, as has `spare_`.
   std::vector<std::unique_ptr<Batch>> spare_;
-  std::multimap<Ticket, std::function<void()>> watchers_;
+  Ticket lastWatched_ = 0;
+  TaskQueue dueWatchers_;
   HazardTracker hazards_;
   VkPipeline boundPipeline_ = VK_NULL_HANDLE;
   uint32_t commandCount_ = 0;  ///< Of the open batch, as is `work_`.

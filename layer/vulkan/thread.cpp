@@ -4,16 +4,18 @@
 #include <signal.h>
 
 #include <atomic>
-#include <exception>
+#include <chrono>
 #include <utility>
 
-#include "layer/base/log.hpp"
+#include "layer/base/default_arithmetic.hpp"
 #include "layer/base/work_count.hpp"
+#include "layer/vulkan/clock.hpp"
 
 namespace scoria::vulkan {
 namespace {
 
-WorkCount permits;
+WorkCount compiling;
+WorkCount recording;
 std::atomic<bool> isStopped = false;
 
 /// While it lives, this thread and those that it starts hear only of their own faults.
@@ -33,31 +35,37 @@ class SignalBlock {
 
 }  // namespace
 
-void runLogged(const std::function<void()>& body) {
-  try {
-    body();
-  } catch (const std::exception& error) {
-    log(LogLevel::Error, error.what());
-  }
-}
-
 std::thread startThread(const char* name, std::function<void()> body) {
   const SignalBlock block;
   return std::thread([name, body = std::move(body)] {
     pthread_setname_np(pthread_self(), name);
+    const DefaultArithmetic arithmetic;
     runLogged(body);
   });
 }
 
-std::shared_ptr<const void> permitBackgroundWork() {
+void waitAtExit(const std::function<bool()>& wait) {
+  constexpr uint64_t mostNanoseconds = 5'000'000'000;
+  static std::atomic<bool> isTimeUp = false;
+  const uint64_t start = now();
+  while (!isTimeUp && !wait()) isTimeUp = now() - start > mostNanoseconds;
+}
+
+std::shared_ptr<const void> permitBackgroundWork(BackgroundWork kind) {
+  WorkCount& permits = kind == BackgroundWork::Compiling ? compiling : recording;
   permits.begin();
-  const std::shared_ptr<const void> permit(&permits, [](const void*) { permits.end(); });
+  const std::shared_ptr<const void> permit(&permits, [&permits](const void*) { permits.end(); });
   return isStopped ? nullptr : permit;
 }
 
 void stopBackgroundWork() {
   isStopped = true;
-  permits.awaitZero();
+  compiling.awaitZero();
+  waitAtExit([] {
+    if (recording.isZero()) return true;
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+    return false;
+  });
 }
 
 }  // namespace scoria::vulkan

@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "tests/support/fixture.hpp"
+#include "tests/support/images.hpp"
 #include "tests/support/process.hpp"
 
 namespace scoria::test {
@@ -54,6 +55,32 @@ TEST(Child, ComputesAsReportedWhateverTheHostsRounding) {
   const auto config = info<cl_device_fp_config>(clGetDeviceInfo, session.device, CL_DEVICE_SINGLE_FP_CONFIG);
   EXPECT_THAT(session.read<float>(values),
               ElementsAre((config & CL_FP_DENORM) != 0 ? FLT_MIN / 2 : 0, 0.5, 1));
+}
+
+/// Constants that the Vulkan driver may fold, and a colour that the host rounds.
+TEST(Child, BuildsAndFillsWhateverTheHostsArithmetic) {
+  const Session session;
+  const char* source = R"(kernel void k(global double* v) {
+    v[0] = tgamma(3.3);
+    v[1] = fmax(v[1], (double)sqrt(-1.0f)) + sinh(0.0f) + atan2(0.0f, 0.0f);
+  })";
+  const Buffer values = session.buffer(std::vector{0.0, 1.0});
+  const cl_image_desc one{CL_MEM_OBJECT_IMAGE2D, 1, 1};
+  const Buffer image = makeImage(session, {CL_R, CL_UNORM_INT8}, one);
+  const float color[4] = {0.001F};
+  uint8_t texel = 1;
+  std::fesetround(FE_UPWARD);
+  feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
+  session.launch(session.kernel(source, "k"), {{1}}, values);
+  check(clEnqueueFillImage(session.queue, image, color, Triple{}.data(), regionOf(one).data(), 0, nullptr,
+                           nullptr) |
+            clEnqueueReadImage(session.queue, image, CL_TRUE, Triple{}.data(), regionOf(one).data(), 0, 0,
+                               &texel, 0, nullptr, nullptr),
+        "a fill");
+  EXPECT_EQ(std::fegetround(), FE_UPWARD);
+  std::fesetenv(FE_DFL_ENV);
+  EXPECT_THAT(session.read<double>(values), ElementsAre(testing::DoubleNear(2.6834373819557675, 1e-14), 1));
+  EXPECT_EQ(texel, 0);
 }
 
 TEST(Child, BuildsForEachOfTwoDevices) {
@@ -106,6 +133,7 @@ struct Environment : testing::Test {
 
 TEST_F(Environment, TheHostsArithmeticModesDoNotReachKernels) {
   run("ComputesAsReportedWhateverTheHostsRounding");
+  run("BuildsAndFillsWhateverTheHostsArithmetic");
 }
 
 TEST_F(Environment, ASecondRunIsServedByTheCacheUnlessThatIsOffOrDamaged) {

@@ -284,6 +284,23 @@ long countSleeps() {
   return sleeps;
 }
 
+TEST_F(Queues, ADeferredLaunchKeepsVariablesThatItReachesThroughAnInteger) {
+  const Buffer out = buffer(std::vector{0});
+  const Event gate = userEvent();
+  {
+    const Kernel aligning = kernel(R"(
+      constant int table[64] = {7};
+      kernel void k(global int* p) { *p = *(constant int*)(((ulong)table + *p + 3) & ~3UL); })");
+    setArguments(aligning, out);
+    ASSERT_CL(clEnqueueTask(queue, aligning, 1, gate.list(), nullptr));
+  }
+  // Enough to take every spare buffer of the table's size.
+  std::vector<Buffer> others(1100);
+  for (Buffer& other : others) other = buffer(std::vector(64, 666));
+  ASSERT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
+  EXPECT_EQ(read<int>(out), std::vector{7});
+}
+
 TEST_F(Queues, IdleQueueWakesNoThread) {
   fill(queue, buffer(4), 1);
   // The driver's threads take a moment to notice that the work has ended.

@@ -1,9 +1,14 @@
 #include "tests/faults/faulty_device.hpp"
 
+#include <dlfcn.h>
 #include <execinfo.h>
+#include <link.h>
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
+#include <cstdlib>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -18,6 +23,7 @@ struct State {
   std::mutex mutex;
   std::optional<Shortage> shortage;
   bool struck = false;
+  uint64_t heapAllocations = 0;
   std::set<std::vector<void*>> stacks;
   std::set<std::string> functions;
   std::map<VkDeviceMemory, uint64_t> allocations;
@@ -25,24 +31,46 @@ struct State {
 };
 
 State& state = *new State;
+std::atomic<bool> heapIsShort;
 std::atomic<bool> hung;
 std::atomic<Loss> loss;
 std::atomic<uint32_t> upgrades;
 
+bool isLasting() { return state.struck && state.shortage->lasts; }
+
+/// Fails the caller, unless its stack has failed before.
+bool strike() {
+  std::vector<void*> stack(128);
+  stack.resize(backtrace(stack.data(), stack.size()));
+  if (!state.stacks.insert(stack).second) return false;
+  state.struck = true;
+  return true;
+}
+
 /// A shortage that is `brief` here would cost the device if it lasted.
 VkResult shortageIn(const char* function, bool brief = false) {
   const std::lock_guard lock(state.mutex);
-  if (!state.shortage) return VK_SUCCESS;
-  if (!state.struck || !state.shortage->lasts) {
-    std::vector<void*> stack(128);
-    stack.resize(backtrace(stack.data(), stack.size()));
-    if (!state.stacks.insert(stack).second) return VK_SUCCESS;
-    state.struck = true;
-    state.functions.insert(function);
-  } else if (brief) {
-    return VK_SUCCESS;
-  }
-  return state.shortage->ofHostMemory ? VK_ERROR_OUT_OF_HOST_MEMORY : VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  if (!state.shortage || state.shortage->of == Shortage::Of::Heap) return VK_SUCCESS;
+  if (isLasting() ? brief : !strike()) return VK_SUCCESS;
+  state.functions.insert(function);
+  return state.shortage->of == Shortage::Of::Host ? VK_ERROR_OUT_OF_HOST_MEMORY
+                                                  : VK_ERROR_OUT_OF_DEVICE_MEMORY;
+}
+
+bool isIn(void* code, std::string_view library) {
+  dl_find_object found;
+  return _dl_find_object(code, &found) == 0 &&
+         std::string_view(found.dlfo_link_map->l_name).find(library) != std::string_view::npos;
+}
+
+/// The standard library's own code allocates for strings and exceptions.
+bool isForScoria(void* caller) {
+  if (!isIn(caller, "/libstdc++.so")) return isIn(caller, "/libscoria.so");
+  std::array<void*, 12> stack{};
+  backtrace(stack.data(), stack.size());
+  const auto user = std::find_if(std::ranges::find(stack, caller), stack.end(),
+                                 [](void* frame) { return !isIn(frame, "/libstdc++.so"); });
+  return user != stack.end() && isIn(*user, "/libscoria.so");
 }
 
 VkResult allocateMemory(VkDevice device, const VkMemoryAllocateInfo* info,
@@ -87,23 +115,39 @@ VkResult counterValue(VkDevice device, VkSemaphore semaphore, uint64_t* value) {
 
 }  // namespace
 
-void enable() { layer::enable(); }
+void enable(bool isDiscrete) {
+  if (isDiscrete) setenv("SCORIA_DISABLE", "unified-memory", 1);
+  layer::enable();
+}
 
 void starve(Shortage shortage) {
   const std::lock_guard lock(state.mutex);
   state.shortage = shortage;
   state.struck = false;
+  state.heapAllocations = 0;
+  heapIsShort = shortage.of == Shortage::Of::Heap;
 }
 
 bool relent() {
   const std::lock_guard lock(state.mutex);
   state.shortage.reset();
+  heapIsShort = false;
   return state.struck;
 }
 
 std::set<std::string> starvedFunctions() {
   const std::lock_guard lock(state.mutex);
   return state.functions;
+}
+
+bool heapIsShortFor(void* caller) {
+  if (!heapIsShort || !isForScoria(caller)) return false;
+  const std::lock_guard lock(state.mutex);
+  if (!state.shortage) return false;
+  // Only a translation makes more allocations than this in one call, and a sample of those must do.
+  constexpr uint64_t mostTried = 200, samplePeriod = 197;
+  const bool isTried = ++state.heapAllocations <= mostTried || state.heapAllocations % samplePeriod == 0;
+  return isLasting() || (isTried && strike());
 }
 
 void limitMemory(uint64_t bytes) {

@@ -9,11 +9,12 @@
 #pragma GCC visibility push(default)
 namespace scoria::test::faulty {
 
-/// Before the first OpenCL call.
-void enable();
+/// Before the first OpenCL call. The host cannot reach the memory of a discrete device.
+void enable(bool isDiscrete = false);
 
 struct Shortage {
-  bool ofHostMemory = false;  ///< Or of the device's.
+  /// Vulkan's two kinds of memory, and what the driver takes with `new`.
+  enum class Of : uint8_t { Device, Host, Heap } of = Of::Device;
   /// Whether every later allocation fails too, so that no second try or fallback hides the first failure.
   bool lasts = false;
 };
@@ -23,6 +24,8 @@ void starve(Shortage shortage);
 /// Whether a call has failed since `starve`.
 bool relent();
 std::set<std::string> starvedFunctions();
+/// For the test program's `operator new`: whether to refuse this caller.
+bool heapIsShortFor(void* caller);
 
 /// From now on, the device has no more memory than this.
 void limitMemory(uint64_t bytes);

@@ -157,6 +157,14 @@ CHILD_TEST(Compiler, KilledInABuildCostsThatBuild) {
   expectAKernelToRun();
 }
 
+CHILD_TEST(Compiler, LetsAHostWaitForAllOfItsChildren) {
+  expectAKernelToRun();
+  while (wait(nullptr) > 0) {
+  }
+  EXPECT_TRUE(children().empty());
+  expectAKernelToRun();
+}
+
 /// An object of every kind in a context of its own, with commands that wait for a user event.
 class Household {
  public:

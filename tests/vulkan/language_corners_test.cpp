@@ -61,7 +61,7 @@ class LanguageCorner : public testing::TestWithParam<Corner> {
       const uint32_t groupAndLocalSizes[] = {64, 1, 1, 256};
       const std::vector<vulkan::Binding> bindings =
           core::bindingsFor(*physical, shader.reflection.descriptors);
-      const auto pipeline = std::make_shared<vulkan::Pipeline>(
+      const auto pipeline = vulkan::Pipeline::create(
           device, vulkan::PipelineSource{
                       shader.spirv, groupAndLocalSizes, shader.reflection.usesSubgroups, {}, bindings});
       EXPECT_NE(pipeline->handle(), VK_NULL_HANDLE);

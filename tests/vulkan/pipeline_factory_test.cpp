@@ -41,7 +41,7 @@ struct Creation : testing::Test {
 
   void create() {
     const uint32_t groupSize = pipelines.size() + 1;
-    const auto pipeline = std::make_shared<Pipeline>(device, PipelineSource{shader, {&groupSize, 1}});
+    const auto pipeline = Pipeline::create(device, PipelineSource{shader, {&groupSize, 1}});
     pipelines.push_back(pipeline);
     pipeline->compile();
   }

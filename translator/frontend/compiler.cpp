@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <memory>
 #include <mutex>
@@ -29,6 +30,7 @@ class Pool {
       while (!idle_.empty()) {
         std::unique_ptr<Helper> helper = std::move(idle_.back());
         idle_.pop_back();
+        unused_ = std::min(unused_, idle_.size());
         if (!helper->hasHungUp()) return helper;
       }
     }
@@ -40,6 +42,13 @@ class Pool {
     if (idle_.size() < mostIdle) idle_.push_back(std::move(helper));
   }
 
+  bool dismissUnused() {
+    const std::lock_guard lock(mutex_);
+    idle_.erase(idle_.begin(), idle_.begin() + static_cast<ptrdiff_t>(unused_));
+    unused_ = idle_.size();
+    return !idle_.empty();
+  }
+
  private:
   static constexpr size_t mostIdle = 8;
 
@@ -48,12 +57,14 @@ class Pool {
     pthread_atfork([] { instance().mutex_.lock(); }, [] { instance().mutex_.unlock(); },
                    [] {
                      instance().idle_.clear();
+                     instance().unused_ = 0;
                      instance().mutex_.unlock();
                    });
   }
 
   std::mutex mutex_;
   std::vector<std::unique_ptr<Helper>> idle_;
+  size_t unused_ = 0;  ///< How many of the first have not been taken since `dismissUnused`.
 };
 
 Result failure(const std::string& cause) { return {.log = "error: " + cause + "\n"}; }
@@ -101,5 +112,7 @@ void warmUp() {
     // The first build meets the same failure, and has a log to put it in.
   }
 }
+
+bool dismissUnused() { return Pool::instance().dismissUnused(); }
 
 }  // namespace scoria::frontend

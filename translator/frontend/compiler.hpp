@@ -48,4 +48,7 @@ std::string compilerStamp();
 /// Starts a compiler unless one is idle, and returns without waiting for it.
 void warmUp();
 
+/// Ends the compilers that have been idle ever since the last call. Tells whether any other is idle.
+bool dismissUnused();
+
 }  // namespace scoria::frontend

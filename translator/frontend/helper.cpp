@@ -36,7 +36,7 @@ const std::string& program = *new std::string(findProgram());
 
 /// The helper gets none of the host's files but standard error, none of its signal settings or environment,
 /// and a process group of its own, where a Ctrl-C that the host handles does not reach it.
-int spawn(pid_t& process, int input) {
+int spawn(pid_t& process, int input, char* variable) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
@@ -54,10 +54,7 @@ int spawn(pid_t& process, int input) {
                            POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
 
   char* const arguments[] = {const_cast<char*>(program.c_str()), nullptr};
-  // No variable may change a build's result, but the compiler must find its libraries as this process did.
-  const char* const libraries = secure_getenv("LD_LIBRARY_PATH");
-  std::string searchPath = std::string("LD_LIBRARY_PATH=") + (libraries ? libraries : "");
-  char* const environment[] = {searchPath.data(), nullptr};
+  char* const environment[] = {variable, nullptr};
   const int error = posix_spawn(&process, program.c_str(), &files, &attributes, arguments, environment);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
@@ -69,21 +66,25 @@ int spawn(pid_t& process, int input) {
 const std::string& Helper::path() { return program; }
 
 Helper::Helper() : parent_(getpid()) {
+  // No variable may change a build's result, but the compiler must find its libraries as this process did.
+  const char* const libraries = secure_getenv("LD_LIBRARY_PATH");
+  std::string searchPath = std::string("LD_LIBRARY_PATH=") + (libraries ? libraries : "");
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot make a socket for the compiler");
   }
-  const int error = spawn(process_, ends[1]);
-  close(ends[1]);
+  // A host that has closed its standard streams may still write to them.
+  socket_ = fcntl(ends[0], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  const int error = socket_ < 0 ? errno : spawn(process_, ends[1], searchPath.data());
+  for (const int end : ends) close(end);
   if (error != 0) {
-    close(ends[0]);
+    if (socket_ >= 0) close(socket_);
     throw std::system_error(error, std::generic_category(), "cannot start the compiler " + program);
   }
-  socket_ = ends[0];
 }
 
 Helper::~Helper() {
-  if (process_ != 0 && getpid() == parent_) awaitEnd();
+  if (process_ != 0 && getpid() == parent_) reap();
   close(socket_);
 }
 
@@ -110,7 +111,7 @@ bool Helper::answersWithin(unsigned seconds) const {
   return false;
 }
 
-std::string Helper::awaitEnd() {
+std::optional<int> Helper::reap() {
   // While it holds its end of the socket, the host cannot have reaped it, so the id is still its own.
   if (!hasHungUp()) kill(process_, SIGKILL);
   int status = 0;
@@ -119,9 +120,15 @@ std::string Helper::awaitEnd() {
     reaped = waitpid(process_, &status, 0);
   } while (reaped < 0 && errno == EINTR);
   process_ = 0;
-  if (reaped < 0) return "ended";
-  if (WIFSIGNALED(status)) return std::string("was ended by a signal (") + strsignal(WTERMSIG(status)) + ")";
-  return "exited with status " + std::to_string(WEXITSTATUS(status));
+  return reaped < 0 ? std::nullopt : std::optional(status);
+}
+
+std::string Helper::awaitEnd() {
+  const std::optional<int> status = reap();
+  if (!status) return "ended";
+  if (WIFSIGNALED(*status))
+    return std::string("was ended by a signal (") + strsignal(WTERMSIG(*status)) + ")";
+  return "exited with status " + std::to_string(WEXITSTATUS(*status));
 }
 
 }  // namespace scoria::frontend

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <optional>
 #include <string>
 
 namespace scoria::frontend {
@@ -34,6 +35,9 @@ class Helper {
   std::string awaitEnd();
 
  private:
+  /// Its status, unless the host has reaped it.
+  std::optional<int> reap();
+
   int socket_ = -1;
   pid_t process_ = 0;
   pid_t parent_;
