@@ -8,6 +8,7 @@
 
 #include "translator/error.hpp"
 #include "translator/ir/builder.hpp"
+#include "translator/ir/immediate_dominators.hpp"
 #include "translator/ir/post_order.hpp"
 
 namespace scoria::ir {
@@ -110,41 +111,17 @@ Dominators::Dominators(const Function& function)
   }
 }
 
-// Cooper, Harvey and Kennedy's iteration, on positions in reverse post-order.
 void Dominators::findParents() {
-  // Each block's edges are a list, with the latest predecessor first.
-  struct Edge {
-    uint32_t from;
-    uint32_t next;
-  };
   const auto count = static_cast<uint32_t>(order_.size());
-  std::vector<Edge> edges;
-  std::vector<uint32_t> firstEdges(count, unreached);
+  std::vector<GraphEdge> edges;
   std::vector<Block*> successors;
   for (uint32_t i = 0; i < count; ++i) {
     successors.clear();
     appendSuccessors(*order_[i], successors);
-    for (const Block* successor : successors)
-      edges.push_back({i, std::exchange(firstEdges[indexOf(successor)], edges.size())});
+    for (const Block* successor : successors) edges.push_back({i, indexOf(successor)});
   }
-
-  for (uint32_t i = 1; i < count; ++i) nodes_[i].parent = unreached;
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (uint32_t i = 1; i < count; ++i) {
-      uint32_t common = unreached;
-      for (uint32_t edge = firstEdges[i]; edge != unreached; edge = edges[edge].next) {
-        uint32_t other = edges[edge].from;
-        if (nodes_[other].parent == unreached) continue;
-        if (common == unreached) common = other;
-        while (common != other) {
-          uint32_t& deeper = common > other ? common : other;
-          deeper = nodes_[deeper].parent;
-        }
-      }
-      changed |= std::exchange(nodes_[i].parent, common) != common;
-    }
-  }
+  const std::vector<uint32_t> parents = immediateDominators(count, edges);
+  for (uint32_t i = 0; i < count; ++i) nodes_[i].parent = parents[i];
 }
 
 std::span<Block* const> Dominators::children(const Block* block) const {
