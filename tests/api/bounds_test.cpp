@@ -108,6 +108,30 @@ TEST_F(Bounds, AReportNamesTheWorkItemAndComesOnce) {
   EXPECT_EQ(reportsOf(k, range, word), "");
 }
 
+TEST_F(Bounds, BothSidesOfACopyAreReported) {
+  const Kernel k =
+      kernel("typedef struct { int v[5]; } S; kernel void k(global S* a, global S* b) { *a = *b; }");
+  EXPECT_THAT(reportsOf(k, {{1}}, buffer(4), buffer(4)),
+              testing::AllOf(HasSubstr("of argument 0 'a'"), HasSubstr("of argument 1 'b'")));
+}
+
+TEST_F(Bounds, APointerKeepsItsObjectWhenItIsReturned) {
+  // So many calls that some stay calls.
+  std::string source = "global int* f0(global int* p, uint n) { if (n == 1) {";
+  for (int i = 0; i < 60; ++i) source += "n = n * n + " + std::to_string(i) + ";";
+  source += "} return p + n; }";
+  for (int i = 0; i < 9; ++i) {
+    const std::string callee = "f" + std::to_string(i);
+    source += "global int* f" + std::to_string(i + 1) + "(global int* p, uint n) { return " + callee + "(" +
+              callee + "(p, n), n); }";
+  }
+  const Kernel k = kernel(source + "kernel void r(global int* p, uint n, int i) { f9(p, n)[i] = 5; }", "r");
+  const Buffer words = buffer(std::vector{0, 0});
+  EXPECT_EQ(reportsOf(k, {{1}}, words, 0, 1), "");
+  EXPECT_EQ(read<int>(words)[1], 5);
+  EXPECT_THAT(reportsOf(k, {{1}}, words, 0, 2), HasSubstr("4 bytes at offset 8 of argument 0 'p'"));
+}
+
 TEST_F(Bounds, CountingStops) {
   EXPECT_THAT(
       reportsOf(kernel("kernel void often(global int* p) { p[2] = 1; }", "often"), {{1 << 14}}, buffer(8)),

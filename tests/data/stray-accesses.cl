@@ -23,15 +23,22 @@ KERNEL(buffers) {
   ((global Five*)a)[0] = ((global Five*)a)[n];   // read: 20 bytes at offset 320 of argument 0
 }
 
+KERNEL(copies) {
+  Five five = {{7, 7, 7, 7, 7}};
+  five = ((global Five*)a)[n];                   // read: 20 bytes at offset 320 of argument 0
+  l[n - 1] = 7;
+  event_t event = async_work_group_copy(l, a + 1, n, 0);           // read: 4 bytes at offset 64 of argument 0
+  wait_group_events(1, &event);
+  *zero |= five.v[n / 4] | l[n - 1];
+}
+
 KERNEL(builtIns) {
   vstore3(vload3(0, a + 13), 0, a + 13);
   *zero |= vload4(0, a + 13).x;                  // read: 16 bytes at offset 52 of argument 0
   vstore16(1, 0, a + 1);                         // write: 64 bytes at offset 4 of argument 0
   vstore_half(1.0f, 2 * n, (global half*)a);     // write: 2 bytes at offset 64 of argument 0
   frexp(8.0f * n, a + n);                        // write: 4 bytes at offset 64 of argument 0
-  event_t event = async_work_group_copy(l, a + 1, n, 0);           // read: 4 bytes at offset 64 of argument 0
-  wait_group_events(1, &event);
-  event = async_work_group_strided_copy(a, l, 3, 8, 0);            // write: 4 bytes at offset 64 of argument 0
+  event_t event = async_work_group_strided_copy(a, l, 3, 8, 0);    // write: 4 bytes at offset 64 of argument 0
   wait_group_events(1, &event);
 }
 
@@ -49,6 +56,7 @@ KERNEL(variables) {
   own[four] = 9;                                 // write: at offset 16 of private variable 'own', which has 16 bytes
   *zero |= own[fixed];                           // read: at offset 16 of private variable 'own'
   *zero |= table[fixed];                         // read: at offset 16 of constant variable 'table', which has 16 bytes
+  *zero |= table[5];                             // read: at offset 20 of constant variable 'table'
   counts[four - 1] = 1;                          // write: at offset 12 of global variable 'counts', which has 12 bytes
   *zero |= (next[0] - 7) | (other[four - 4] - 1) | (after[four - 4] - 8);
 }

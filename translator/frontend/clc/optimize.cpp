@@ -233,8 +233,8 @@ bool exportsLargeLibrary(const llvm::Module& module) {
   return size > largeLibrary && llvm::any_of(module, isKernel);
 }
 
-/// Legalisation folds a load past the end of a constant, and drops all that follows a store to a pointer that
-/// is null or undefined.
+/// Inlining and legalisation fold a load past the end of a constant, and drop all that follows a store to a
+/// pointer that is null or undefined.
 void protectStrayAccesses(llvm::Module& module) {
   for (llvm::GlobalVariable& variable : module.globals()) variable.setExternallyInitialized(true);
   for (llvm::Function& function : module) {
@@ -276,6 +276,7 @@ void optimize(llvm::Module& module, Optimization level) {
   limitForcedInlining(module);
   unwrapKernels(module);
   if (level == Optimization::KeepAccesses) {
+    protectStrayAccesses(module);
     runPasses(module, harmlessPasses);
     return protectStrayAccesses(module);
   }

@@ -1,5 +1,6 @@
 #include "translator/passes/check/address_tests.hpp"
 
+#include <algorithm>
 #include <cstddef>
 
 #include "translator/fault_buffer.hpp"
@@ -43,9 +44,8 @@ Value* isInValidRange(Builder& b, Value* address, Value* bytes) {
 AddressTests::AddressTests(Module& module, const PointerFlow& flow) : module_(module) {
   std::vector<Value*> escaping;
   forEachInstruction(module, [&](const Instruction& user) {
-    if (user.op != Op::Store && user.op != Op::PtrToInt && user.op != Op::Return) return;
-    if (!user.operands().empty() && user.operands().back()->type().isPointer())
-      escaping.push_back(user.operands().back());
+    if (user.op != Op::Store && user.op != Op::PtrToInt) return;
+    if (user.operands().back()->type().isPointer()) escaping.push_back(user.operands().back());
   });
   const ValueMap<bool> escapes = flow.reach(std::move(escaping), PointerFlow::Direction::ToSources);
   for (Value* pointer : flow.pointers()) {
@@ -62,6 +62,10 @@ Value* AddressTests::isValid(Builder& b, Value* pointer, Value* bytes) {
     test->addArgument(i64);
   }
   return b.call(test, {b.bitcast(pointer, i64), bytes});
+}
+
+bool AddressTests::needValidRanges() const {
+  return std::ranges::any_of(tests_, [](const auto& entry) { return !isArraySpace(entry.first); });
 }
 
 void AddressTests::finish() {

@@ -17,6 +17,8 @@ class AddressTests {
 
   ir::Value* isValid(ir::Builder& b, ir::Value* pointer, ir::Value* bytes);
 
+  bool needValidRanges() const;
+
   /// Gives bodies to the functions that `isValid` has called. They must see other functions' private objects,
   /// so those become Variables.
   void finish();

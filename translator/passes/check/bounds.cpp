@@ -52,8 +52,6 @@ Value* advance(Builder& b, Value* offset, Value* index, uint64_t stride) {
 
 }  // namespace
 
-bool isUntraced(const Value* pointer) { return isForged(pointer) || pointer->as(Op::Call) != nullptr; }
-
 Value* sizeOfObject(Builder& b, const Value* object) {
   const auto* variable = object->as<Variable>();
   if (variable == nullptr) return b.constant(i64, object->as(Op::Alloca)->literals[0]);
@@ -86,7 +84,7 @@ BoundsTracker::BoundsTracker(Translation& translation) : translation_(translatio
 
 Bounds BoundsTracker::of(Builder& b, const Value* pointer) {
   if (pointsNowhere(pointer)) return unknown(noObject);
-  if (isUntraced(pointer)) return unknown(untracedObject);
+  if (isForged(pointer)) return unknown(untracedObject);
   const auto* variable = pointer->as<Variable>();
   if (variable == nullptr) return bounds_.get(pointer);
   return {numberFor(describe(translation_.kernel, *variable)), sizeOfObject(b, variable), b.zero(i64)};
@@ -100,7 +98,9 @@ void BoundsTracker::follow(Builder& b, Instruction& instruction) {
       for (const auto part : parts) instruction.addOperand(bounds.*part);
     }
   }
-  if (!instruction.type().isPointer() || isUntraced(&instruction)) return;
+  if (instruction.op == Op::Return && instruction.block()->function()->returnType.isPointer())
+    leaveForCaller(b, of(b, instruction.operand(0)));
+  if (!instruction.type().isPointer() || isForged(&instruction)) return;
   const Bounds derived = derive(b, instruction);
   bounds_[&instruction] = derived;
 }
@@ -132,8 +132,36 @@ Bounds BoundsTracker::derive(Builder& b, Instruction& pointer) {
     }
     case Op::Phi: phis_.push_back(&pointer); return {b.phi(i32), b.phi(i64), b.phi(i64)};
     case Op::CastSpace: return of(b, pointer.operand(0));
+    case Op::Call: return takeFromCallee(pointer);
     default: throw Error("internal error: the origin of a pointer is unknown");
   }
+}
+
+// These two make accesses without a location, which are not checked.
+void BoundsTracker::leaveForCaller(Builder b, const Bounds& bounds) {
+  b.setLocation(0);
+  for (const auto part : parts) {
+    const uint64_t bytes = (bounds.*part)->type().bytes();
+    b.store(returnSlot(part, bytes), bounds.*part, bytes);
+  }
+}
+
+Bounds BoundsTracker::takeFromCallee(const Instruction& call) {
+  Builder b(call.next());
+  b.setLocation(0);
+  Bounds bounds = unknown(noObject);
+  for (const auto part : parts) {
+    const Type type = (bounds.*part)->type();
+    bounds.*part = b.load(type, returnSlot(part, type.bytes()), type.bytes());
+  }
+  return bounds;
+}
+
+Value* BoundsTracker::returnSlot(Value* Bounds::* part, uint64_t bytes) {
+  Value*& slot = returnSlots_.*part;
+  if (slot == nullptr)
+    slot = translation_.module.addVariable("returned bounds", Space::Private, bytes, bytes);
+  return slot;
 }
 
 void BoundsTracker::connect(const Instruction& phi) {

@@ -15,17 +15,14 @@ struct Bounds {
   ir::Value* offset = nullptr;
 };
 
-/// Whether the pointer's bounds are unknown, though it may be valid.
-bool isUntraced(const ir::Value* pointer);
-
 /// The i64 size of a Variable or an Alloca.
 ir::Value* sizeOfObject(ir::Builder& b, const ir::Value* object);
 
 /// Whether `bytes` bytes at `offset` lie within `size`.
 ir::Value* fitsWithin(ir::Builder& b, ir::Value* offset, ir::Value* bytes, ir::Value* size);
 
-/// Computes Bounds beside every pointer of a module, and passes them to functions as further arguments. Fills
-/// in Reflection::checkedObjects.
+/// Computes Bounds beside every pointer of a module, and passes them to functions as further arguments, and
+/// back in private variables. Fills in Reflection::checkedObjects.
 class BoundsTracker {
  public:
   explicit BoundsTracker(Translation& translation);
@@ -36,12 +33,16 @@ class BoundsTracker {
  private:
   void follow(ir::Builder& b, ir::Instruction& instruction);
   Bounds derive(ir::Builder& b, ir::Instruction& pointer);
+  void leaveForCaller(ir::Builder b, const Bounds& bounds);
+  Bounds takeFromCallee(const ir::Instruction& call);
+  ir::Value* returnSlot(ir::Value* Bounds::* part, uint64_t bytes);
   void connect(const ir::Instruction& phi);
   Bounds unknown(uint32_t object) const;
   ir::Value* numberFor(const std::string& description);
 
   Translation& translation_;
   ir::ValueMap<Bounds> bounds_;
+  Bounds returnSlots_;  ///< A variable for each part.
   std::vector<const ir::Instruction*> phis_;
   std::unordered_map<std::string, uint32_t> numbers_;
 };

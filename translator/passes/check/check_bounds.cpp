@@ -56,6 +56,17 @@ Value* bytesOf(Builder& b, const Instruction& access) {
   return b.zeroResize(access.operand(2), 64);
 }
 
+/// What a MemCopy would do if its source were all zeros.
+Value* clearTarget(Builder& b, const Instruction& copy, Value* bytes) {
+  const auto* known = bytes->as<Constant>();
+  const uint64_t piece = known != nullptr ? alignmentAt(copy.literals[0] | 4, known->bits()) : 1;
+  b.countedLoop(b.zero(i64), b.shiftRight(bytes, exponentOf(piece)), b.constant(i64, 1), [&](Value* index) {
+    Value* zero = b.zero(Type::integer(8 * static_cast<unsigned>(piece)));
+    storeLike(b, copy, b.pointerAdd(copy.operand(0), index, piece), zero, piece);
+  });
+  return nullptr;
+}
+
 bool surelyFits(const Bounds& bounds, const Value* accessed) {
   const auto* offset = bounds.offset->as<Constant>();
   const auto* size = bounds.size->as<Constant>();
@@ -108,12 +119,14 @@ class BoundsChecker {
     recorder_ = defineRecorder(translation_.module);
     for (const Site& site : sites) guard(site);
     addresses_.finish();
+    // This makes the host list them, even if a later pass finds out where every pointer comes from.
+    translation_.reflection.untrackedAccess.reads |= addresses_.needValidRanges();
   }
 
  private:
   std::vector<Site> findSites() {
     const ValueMap<bool> isDrivers = derivedFrom(flow_, belongsToDriver);
-    const ValueMap<bool> mayBeUntraced = derivedFrom(flow_, isUntraced);
+    const ValueMap<bool> mayBeUntraced = derivedFrom(flow_, isForged);
     BoundsTracker tracker(translation_);
     std::vector<Site> sites;
     forEachInstruction(translation_.module, [&](Instruction& access) {
@@ -139,16 +152,23 @@ class BoundsChecker {
     Instruction& access = *site.access;
     Builder b(&access);
     Value* bytes = bytesOf(b, access);
-    const auto attempt = [&](const auto& self, std::span<const Reach> untested) -> Value* {
-      if (untested.empty()) return b.emitLike(access, access.type(), access.operands());
-      return b.ifElse(
-          isInside(b, access, untested.front(), bytes), [&] { return self(self, untested.subspan(1)); },
-          [&]() -> Value* {
-            record(b, access, untested.front(), bytes);
-            return access.type().isVoid() ? nullptr : b.zero(access.type());
-          });
+    const auto carryOut = [&] { return b.emitLike(access, access.type(), access.operands()); };
+    const Reach& first = site.reaches.front();
+    Value* firstFits = isInside(b, access, first, bytes);
+    // Only a copy has a second reach, which is its target.
+    const auto unlessTargetStrays = [&](const auto& write) -> Value* {
+      if (site.reaches.size() == 1) return write();
+      const Reach& target = site.reaches.back();
+      return b.ifElse(isInside(b, access, target, bytes), write,
+                      [&] { return record(b, access, target, bytes); });
     };
-    access.replaceWith(attempt(attempt, site.reaches));
+    access.replaceWith(b.ifElse(
+        firstFits, [&] { return unlessTargetStrays(carryOut); },
+        [&]() -> Value* {
+          record(b, access, first, bytes);
+          if (first.operand != 0) unlessTargetStrays([&] { return clearTarget(b, access, bytes); });
+          return access.type().isVoid() ? nullptr : b.zero(access.type());
+        }));
   }
 
   static Value* isUntracedNow(Builder& b, const Reach& reach) {
@@ -162,14 +182,14 @@ class BoundsChecker {
     return access.op == Op::MemCopy ? b.bitOr(fits, b.compareWith(Op::IEqual, bytes, 0)) : fits;
   }
 
-  void record(Builder& b, const Instruction& access, const Reach& reach, Value* bytes) {
+  Value* record(Builder& b, const Instruction& access, const Reach& reach, Value* bytes) {
     Value* offset = reach.bounds.offset;
     if (reach.mayBeUntraced) {
       Value* address = b.bitcast(access.operand(reach.operand), i64);
       offset = b.select(isUntracedNow(b, reach), address, offset);
     }
-    b.call(recorder_, {b.constant(i32, recordFor(access, reach)), reach.bounds.object, offset, bytes,
-                       reach.bounds.size});
+    return b.call(recorder_, {b.constant(i32, recordFor(access, reach)), reach.bounds.object, offset, bytes,
+                              reach.bounds.size});
   }
 
   /// The copies that inlining has made of an access share a record, unless they are known to differ in
