@@ -1,6 +1,7 @@
 #include "translator/program.hpp"
 
 #include "translator/initializer.hpp"
+#include "translator/ir/budget.hpp"
 #include "translator/ir/builder.hpp"
 #include "translator/ir/cloner.hpp"
 #include "translator/pipeline.hpp"
@@ -57,6 +58,7 @@ struct Program::State {
 
 Program::Program(std::span<const Input> modules, const Options& options, const Target& target)
     : state_(std::make_unique<State>()) {
+  const ir::Budget budget;
   State& state = *state_;
   state.options = options;
   state.target = target;
@@ -93,6 +95,7 @@ const ProgramData& Program::data() const { return state_->data; }
 
 Shader Program::translate(size_t kernel, const ShaderKey& key) const {
   const reader::EntryPoint& entry = state_->entryPoints.at(kernel);
+  const ir::Budget budget;
   Translation translation;
   translation.key = key;
   translation.target = state_->target;

@@ -5,8 +5,10 @@
 
 #include <functional>
 
+#include "tests/support/spirv_cases.hpp"
 #include "translator/frontend/compiler.hpp"
 #include "translator/frontend/limits.hpp"
+#include "translator/ir/budget.hpp"
 #include "translator/program.hpp"
 
 namespace scoria {
@@ -100,6 +102,47 @@ TEST(Limits, RefuseCallsThatMultiplyOrNest) {
   EXPECT_THAT(build(callTree("noinline", "f$(p);", 1100)).log,
               HasSubstr("the depth of the calls from function 'f1024'"));
   EXPECT_NE(build(callTree("noinline", "f$(p);", 1000)).words, 0);
+}
+
+/// Why the module's first kernel cannot be translated in that memory; empty if it can.
+std::string faultWithin(uint64_t bytes, const std::string& fragment) try {
+  const std::vector<uint32_t> words = test::spirvWith(fragment);
+  const translator::Input input{words};
+  const ir::Budget budget(bytes);
+  translator::Program({&input, 1}, {}, translator::Target::desktop()).translate(0);
+  return "";
+} catch (const translator::Error& error) {
+  return error.what();
+}
+
+TEST(Limits, CapTheTranslatorsMemory) {
+  constexpr uint64_t bytes = 8 << 20;
+  const std::string aggregates =
+      "%t0 = OpTypeStruct\n" + repeated("%t@ = OpTypeStruct %t$\n", 200) +
+      "%many = OpConstant %uint 64\n%wide = OpTypeArray %t200 %many\n"
+      "%pointer = OpTypePointer CrossWorkgroup %wide\n%p = OpBitcast %pointer %out0\n" +
+      repeated("%v@ = OpLoad %wide %p\n", 50);
+  const std::string names = "OpDecorate %group LinkageAttributes \"" + std::string(100'000, 'x') +
+                            "\" Import\n%group = OpDecorationGroup\n" + "OpGroupDecorate %group" +
+                            repeated(" %v@", 200) + "\n%pointer = OpTypePointer CrossWorkgroup %uint\n" +
+                            repeated("%v@ = OpVariable %pointer CrossWorkgroup\n", 200);
+  const std::string copies =
+      "%length = OpConstant %uint 256\n%array = OpTypeArray %uint %length\n"
+      "%pointer = OpTypePointer Function %array\n%own = OpVariable %pointer Function\n"
+      "%p = OpBitcast %pointer %out0\n" +
+      repeated("OpCopyMemory %own %p\n", 1000);
+  for (const std::string& fragment :
+       {aggregates, names, copies, repeated("OpEntryPoint Kernel %k \"k@\"\n", 10'000)})
+    EXPECT_EQ(faultWithin(bytes, fragment),
+              "the memory that the translator needs exceeds the limit of 8 MiB");
+  EXPECT_EQ(faultWithin(bytes, "OpStore %out0 %n"), "");
+}
+
+TEST(Limits, RefuseManyKernelsThatEachReachMuch) {
+  const std::string fragment = repeated("OpEntryPoint Kernel %k \"k@\"\n", 3000) +
+                               "%pointer = OpTypePointer Workgroup %uint\n" +
+                               repeated("%v@ = OpVariable %pointer Workgroup\nOpStore %v@ %n\n", 3000);
+  EXPECT_THAT(faultWithin(ir::Budget::defaultBytes, fragment), HasSubstr("summed over the kernels, exceeds"));
 }
 
 TEST(Limits, BoundsPassThroughCallsTooLargeToInline) {

@@ -5,10 +5,17 @@
 #include <unordered_set>
 #include <utility>
 
+#include "translator/ir/budget.hpp"
 #include "translator/ir/float_bits.hpp"
 #include "translator/ir/pointer_table.hpp"
 
 namespace scoria::ir {
+namespace {
+
+/// Its place in three lists, which have room to grow.
+constexpr uint64_t bytesPerOperand = 2 * (sizeof(Value*) + sizeof(uint32_t) + sizeof(Use));
+
+}  // namespace
 
 void Value::replaceAllUsesWith(Value* replacement) {
   if (replacement == this) return;
@@ -44,6 +51,8 @@ void Instruction::setOperand(size_t index, Value* value) {
 }
 
 void Instruction::addOperand(Value* value) {
+  // The first few lie in the instruction itself.
+  if (operands_.size() >= 4) Budget::spend(bytesPerOperand);
   usePositions_.push_back(static_cast<uint32_t>(value->uses_.size()));
   value->uses_.push_back({this, static_cast<uint32_t>(operands_.size())});
   operands_.push_back(value);
@@ -192,6 +201,7 @@ struct Module::Storage {
 
 template <class T, class... Arguments>
 T* Module::make(Arguments&&... arguments) {
+  Budget::spend(sizeof(T) + sizeof(Value*));
   T* value = new (storage_->memory.allocate(sizeof(T), alignof(T))) T(std::forward<Arguments>(arguments)...);
   value->id_ = valueCount();
   values_.push_back(value);

@@ -18,7 +18,10 @@ class SsaVariables {
     std::vector<uint32_t> predecessors;
   };
 
-  explicit SsaVariables(std::vector<Edges> graph) : graph_(std::move(graph)), nodes_(graph_.size()) {
+  /// Deeply nested loops take quadratic memory, whose bytes `spend` is told of.
+  explicit SsaVariables(
+      std::vector<Edges> graph, void (*spend)(uint64_t) = [](uint64_t) {})
+      : graph_(std::move(graph)), nodes_(graph_.size()) {
     const auto count = static_cast<uint32_t>(graph_.size());
     for (uint32_t i = count; i-- > 1;) {
       Node& parent = nodes_[graph_[i].parent];
@@ -29,8 +32,11 @@ class SsaVariables {
       nodes_[i].firstNumber += nodes_[graph_[i].parent].firstNumber;
       for (uint32_t at : graph_[i].predecessors) {
         for (; at != graph_[i].parent; at = graph_[at].parent) {
-          if (!nodes_[at].frontier.empty() && nodes_[at].frontier.back() == i) break;
-          nodes_[at].frontier.push_back(i);
+          std::vector<uint32_t>& frontier = nodes_[at].frontier;
+          if (!frontier.empty() && frontier.back() == i) break;
+          // Short lists are in proportion to the function, and come and go with each use of this class.
+          if (frontier.size() >= 64) spend(2 * sizeof i);
+          frontier.push_back(i);
         }
       }
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "translator/error.hpp"
+#include "translator/ir/budget.hpp"
 #include "translator/reader/limits.hpp"
 
 namespace scoria::translator::reader {
@@ -41,7 +42,10 @@ std::string Statement::string(size_t index) const {
     const uint32_t word = (*this)[index];
     for (unsigned shift = 0; shift < 32; shift += 8) {
       const auto letter = static_cast<char>(word >> shift);
-      if (letter == '\0') return text;
+      if (letter == '\0') {
+        ir::Budget::spend(text.capacity());
+        return text;
+      }
       text += letter;
     }
   }

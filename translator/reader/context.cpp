@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "translator/ir/budget.hpp"
 #include "translator/reader/limits.hpp"
 #include "translator/reader/statements.hpp"
 
@@ -85,7 +86,10 @@ std::string Context::name(uint32_t id) const {
 
 Definition& Context::slot(uint32_t id) {
   require(id != 0 && id < idBound_, "an id is out of bounds");
-  if (id >= slotNumbers_.size()) slotNumbers_.resize(std::min(idBound_, 2 * id + 256));
+  if (id >= slotNumbers_.size()) {
+    slotNumbers_.resize(std::min(idBound_, 2 * id + 256));
+    ir::Budget::spend(std::span(slotNumbers_).size_bytes());
+  }
   if (slotNumbers_[id] != 0) return slots_[slotNumbers_[id]];
   slotNumbers_[id] = static_cast<uint32_t>(slots_.size());
   return slots_.emplace_back();
@@ -202,6 +206,7 @@ ir::Value* Context::scalarIntegerAt(size_t index) {
 Object Context::aggregate(const SourceType& type, std::vector<Object> items) {
   require(items.size() == type.count, "the number of members is wrong");
   for (size_t i = 0; i < items.size(); ++i) requireType(items[i], *type.member(i).type);
+  ir::Budget::spend(sizeof(Members) + std::span(items).size_bytes());
   return {&type, nullptr, &members_.emplace_back(Members{std::move(items)})};
 }
 

@@ -6,6 +6,7 @@
 
 #include "translator/frontend/kernel_source.hpp"
 #include "translator/initializer.hpp"
+#include "translator/ir/budget.hpp"
 #include "translator/reader/limits.hpp"
 #include "translator/reader/statements.hpp"
 
@@ -76,6 +77,20 @@ void describeSource(const Context& c, const SourceNotes& notes, const std::vecto
                                                   qualifiers != nullptr ? (*qualifiers)[i] : "", "none"};
     }
   }
+}
+
+/// Any number of entry points may name one function, and each has a description of its own.
+void payFor(const KernelInfo& kernel) {
+  uint64_t bytes = sizeof(EntryPoint) + kernel.attributes.size() + std::span(kernel.arguments).size_bytes();
+  for (const Argument& argument : kernel.arguments) {
+    if (const std::optional<ArgumentSource>& source = argument.source) {
+      bytes += source->name.size() + source->typeName.size() + source->typeQualifiers.size() +
+               source->accessQualifier.size();
+    }
+  }
+  // The program, its user and the cache keep copies.
+  constexpr uint64_t copies = 4;
+  ir::Budget::spend(copies * bytes);
 }
 
 Argument valueArgument(const SourceType& type) {
@@ -158,6 +173,7 @@ class EntryPointReader {
           describeArgument(c_, entry.info.name, parameters[i], *signature.members[i].type));
     }
     describeSource(c_, notes_, parameters, entry.info);
+    payFor(entry.info);
     if (entry.isInitializer) {
       c_.require(parameters.empty(), "an initialiser cannot have parameters");
       entry.function->linkage = ir::Linkage::Internal;

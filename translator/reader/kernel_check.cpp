@@ -119,6 +119,9 @@ KernelInfo KernelChecker::check(const EntryPoint& entry) {
        ir::calleesFirst(entry.function, [&](ir::Function* caller) { return summaryOf(*caller).callees; })) {
     Summary& summary = summaryOf(*function);
     if (summary.depth == 0) measure(*function, summary);
+    references_ += summary.callees.size() + summary.localVariables.size() + summary.groupFunctions.size();
+    Context::limit(references_, maxReferences,
+                   "the number of callees, local variables and group functions, summed over the kernels,");
     kernel.privateMemorySize += summary.privateBytes;
     locals.insert(locals.end(), summary.localVariables.begin(), summary.localVariables.end());
     groups.insert(groups.end(), summary.groupFunctions.begin(), summary.groupFunctions.end());

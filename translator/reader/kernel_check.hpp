@@ -42,6 +42,7 @@ class KernelChecker {
   std::unordered_map<const ir::Function*, Summary> summaries_;
   std::unordered_set<const ir::Variable*> reached_;
   std::vector<ir::Variable*> programVariables_;
+  uint64_t references_ = 0;  ///< Those of a function count once for each kernel that reaches it.
 };
 
 }  // namespace scoria::translator::reader

@@ -20,6 +20,9 @@ inline constexpr uint32_t maxValues = 1U << 23;  ///< In the IR of a whole progr
 /// Of a kernel with every call inlined, which is what a Vulkan driver makes of it.
 inline constexpr uint64_t maxInlinedSize = 1U << 24;
 inline constexpr uint32_t maxCallDepth = 1024;
+/// Callees, local variables and group functions, in all the functions of each kernel, summed over the
+/// kernels.
+inline constexpr uint64_t maxReferences = 1U << 23;
 inline constexpr uint32_t maxUnrollCount = 4096;  ///< A hint with a larger one is dropped.
 
 }  // namespace scoria::translator::reader

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "translator/ir/budget.hpp"
+
 namespace scoria::translator::reader {
 namespace {
 
@@ -60,6 +62,7 @@ std::string SourceLines::textOf(const File& file, uint32_t line) {
 }
 
 uint32_t SourceLines::add(SourceLocation location) {
+  ir::Budget::spend(sizeof location + location.function.size() + location.file.size() + location.text.size());
   locations_.push_back(std::move(location));
   return static_cast<uint32_t>(locations_.size() - 1);
 }

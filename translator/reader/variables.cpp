@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "translator/ir/budget.hpp"
 #include "translator/reader/limits.hpp"
 #include "translator/reader/objects.hpp"
 #include "translator/reader/statements.hpp"
@@ -13,6 +14,7 @@ class InitializerWriter {
 
   void write(const Object& constant, uint64_t offset) {
     Context::limit(++c_.initializerElements, maxInitializerElements, "the number of initialised elements");
+    ir::Budget::spend(sizeof(ir::Variable::Relocation));
     const SourceType& type = *constant.type;
     if (constant.members != nullptr) {
       for (uint64_t i = 0; i < type.count; ++i) {
@@ -75,6 +77,7 @@ class InitializerWriter {
     if (offset + count > bytes.size()) {
       c_.initializerBytes += offset + count - bytes.size();
       Context::limit(c_.initializerBytes, maxInitializerBytes, "the size of the initialisers");
+      ir::Budget::spend(offset + count - bytes.size());
       bytes.resize(offset + count);
     }
     for (unsigned i = 0; i < count; ++i) bytes[offset + i] = static_cast<uint8_t>(bits >> 8 * i);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "translator/ir/budget.hpp"
 #include "translator/ir/builder.hpp"
 
 namespace scoria::translator {
@@ -23,7 +24,7 @@ auto graphOf(const Dominators& dominators) {
 }  // namespace
 
 SsaBuilder::SsaBuilder(Module& module, Dominators dominators)
-    : SsaVariables(graphOf(dominators)), module_(module), dominators_(std::move(dominators)) {}
+    : SsaVariables(graphOf(dominators), Budget::spend), module_(module), dominators_(std::move(dominators)) {}
 
 void SsaBuilder::startVariable(Type type) {
   type_ = type;
