@@ -63,10 +63,9 @@ class Shader {
     return imports(CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR, CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR);
   }
 
-  std::array<uint8_t, CL_UUID_SIZE_KHR> uuid() const {
-    std::array<uint8_t, CL_UUID_SIZE_KHR> bytes{};
-    check(clGetDeviceInfo(device_, CL_DEVICE_UUID_KHR, bytes.size(), bytes.data(), nullptr),
-          "identify the device");
+  Renderer::Uuid uuid(cl_device_info which) const {
+    Renderer::Uuid bytes{};
+    check(clGetDeviceInfo(device_, which, bytes.size(), bytes.data(), nullptr), "identify the device");
     return bytes;
   }
 
@@ -138,7 +137,7 @@ class Shader {
 
 void run() {
   Shader shader;
-  Renderer renderer(shader.uuid(), shader.hasSemaphores());
+  Renderer renderer(shader.uuid(CL_DEVICE_UUID_KHR), shader.uuid(CL_DRIVER_UUID_KHR), shader.hasSemaphores());
   shader.import(renderer);
   std::vector<float> values(Renderer::texels);
   for (int frame = 0; frame < frames; ++frame) {

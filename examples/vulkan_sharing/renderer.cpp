@@ -39,9 +39,10 @@ VkImageMemoryBarrier imageBarrier(VkImage image, VkImageLayout before, uint32_t 
 
 }  // namespace
 
-Renderer::Renderer(const std::array<uint8_t, VK_UUID_SIZE>& uuid, bool withSemaphores) {
-  createDevice(uuid, withSemaphores);
-  createBuffers();
+Renderer::Renderer(const Uuid& device, const Uuid& driver, bool withSemaphores) {
+  createDevice(device, driver, withSemaphores);
+  createSharedBuffer();
+  createStagingBuffer();
   createImage();
   if (withSemaphores) {
     produced_ = createSemaphore();
@@ -67,7 +68,7 @@ Renderer::~Renderer() {
   vkDestroyInstance(instance_, nullptr);
 }
 
-void Renderer::createDevice(const std::array<uint8_t, VK_UUID_SIZE>& uuid, bool withSemaphores) {
+void Renderer::createDevice(const Uuid& device, const Uuid& driver, bool withSemaphores) {
   const VkApplicationInfo about{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                 .apiVersion = VK_API_VERSION_1_2};
   const VkInstanceCreateInfo start{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
@@ -80,7 +81,8 @@ void Renderer::createDevice(const std::array<uint8_t, VK_UUID_SIZE>& uuid, bool 
     VkPhysicalDeviceIDProperties identity{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
     VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &identity};
     vkGetPhysicalDeviceProperties2(candidate, &properties);
-    if (std::ranges::equal(identity.deviceUUID, uuid)) physical_ = candidate;
+    if (std::ranges::equal(identity.deviceUUID, device) && std::ranges::equal(identity.driverUUID, driver))
+      physical_ = candidate;
   }
   if (!physical_) throw std::runtime_error("Vulkan does not have the OpenCL device");
 
@@ -92,7 +94,10 @@ void Renderer::createDevice(const std::array<uint8_t, VK_UUID_SIZE>& uuid, bool 
       VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, family_, 1, &priority};
   const char* const extensions[] = {VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME,
                                     VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME};
+  const VkPhysicalDeviceVulkan12Features features{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .bufferDeviceAddress = VK_TRUE};
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .pNext = &features,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &oneQueue,
                                 .enabledExtensionCount = withSemaphores ? 2U : 1U,
@@ -115,26 +120,41 @@ VkDeviceMemory Renderer::allocate(const VkMemoryRequirements& needs, VkMemoryPro
   return memory;
 }
 
-void Renderer::createBuffers() {
-  const auto create = [&](VkBuffer& buffer, size_t size, bool shared) {
-    const VkExternalMemoryBufferCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
-                                                    nullptr, memoryHandle};
-    const VkBufferCreateInfo info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, shared ? &external : nullptr, 0, size,
-                                  VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-    check(vkCreateBuffer(device_, &info, nullptr, &buffer), "create a buffer");
-    VkMemoryRequirements needs;
-    vkGetBufferMemoryRequirements(device_, buffer, &needs);
-    const VkExportMemoryAllocateInfo exported{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, nullptr,
-                                              memoryHandle};
-    VkDeviceMemory memory =
-        shared ? allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &exported)
-               : allocate(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-                          nullptr);
-    check(vkBindBufferMemory(device_, buffer, memory, 0), "bind a buffer");
-    return memory;
-  };
-  sharedMemory_ = create(shared_, bufferBytes, true);
-  stagingMemory_ = create(staging_, bufferBytes + imageBytes, false);
+/// Usage and dedication are those that docs/vulkan-sharing.md asks for.
+void Renderer::createSharedBuffer() {
+  const VkExternalMemoryBufferCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
+                                                  nullptr, memoryHandle};
+  const VkBufferCreateInfo info{
+      VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, &external, 0, bufferBytes,
+      VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+          VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+          VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+  check(vkCreateBuffer(device_, &info, nullptr, &shared_), "create a buffer");
+  const VkBufferMemoryRequirementsInfo2 subject{VK_STRUCTURE_TYPE_BUFFER_MEMORY_REQUIREMENTS_INFO_2, nullptr,
+                                                shared_};
+  VkMemoryDedicatedRequirements wish{VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS};
+  VkMemoryRequirements2 needs{VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2, &wish};
+  vkGetBufferMemoryRequirements2(device_, &subject, &needs);
+  const VkMemoryDedicatedAllocateInfo dedicated{.sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
+                                                .buffer = shared_};
+  const VkMemoryAllocateFlagsInfo addressed{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                            wish.requiresDedicatedAllocation ? &dedicated : nullptr,
+                                            VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+  const VkExportMemoryAllocateInfo exported{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, &addressed,
+                                            memoryHandle};
+  sharedMemory_ = allocate(needs.memoryRequirements, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &exported);
+  check(vkBindBufferMemory(device_, shared_, sharedMemory_, 0), "bind a buffer");
+}
+
+void Renderer::createStagingBuffer() {
+  const VkBufferCreateInfo info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, bufferBytes + imageBytes,
+                                VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+  check(vkCreateBuffer(device_, &info, nullptr, &staging_), "create a buffer");
+  VkMemoryRequirements needs;
+  vkGetBufferMemoryRequirements(device_, staging_, &needs);
+  stagingMemory_ =
+      allocate(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, nullptr);
+  check(vkBindBufferMemory(device_, staging_, stagingMemory_, 0), "bind a buffer");
   void* bytes = nullptr;
   check(vkMapMemory(device_, stagingMemory_, 0, VK_WHOLE_SIZE, 0, &bytes), "map memory");
   mapped_ = static_cast<float*>(bytes);

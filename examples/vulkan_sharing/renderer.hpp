@@ -9,13 +9,15 @@
 /// The Vulkan side of the example. It owns an image and a buffer, and lends them out in each frame.
 class Renderer {
  public:
+  using Uuid = std::array<uint8_t, VK_UUID_SIZE>;
+
   static constexpr uint32_t side = 256;
   static constexpr uint32_t texels = side * side;
   static constexpr size_t bufferBytes = texels * sizeof(float);
   static constexpr size_t imageBytes = 4 * bufferBytes;
 
-  /// On the device with this UUID. Without semaphores, `produce` waits for the device.
-  Renderer(const std::array<uint8_t, VK_UUID_SIZE>& uuid, bool withSemaphores);
+  /// On this device and driver. Without semaphores, `produce` waits for the device.
+  Renderer(const Uuid& device, const Uuid& driver, bool withSemaphores);
   ~Renderer();
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;
@@ -32,10 +34,11 @@ class Renderer {
   std::span<const float> consume();
 
  private:
-  void createDevice(const std::array<uint8_t, VK_UUID_SIZE>& uuid, bool withSemaphores);
+  void createDevice(const Uuid& device, const Uuid& driver, bool withSemaphores);
   VkDeviceMemory allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags,
                           const void* chain) const;
-  void createBuffers();
+  void createSharedBuffer();
+  void createStagingBuffer();
   void createImage();
   VkSemaphore createSemaphore() const;
   int exportMemory(VkDeviceMemory memory) const;

@@ -64,11 +64,13 @@ ImageClass::Number numberOf(const formats::Format& format) {
                                                       : ImageClass::Number::Unsigned;
 }
 
-/// Vulkan lets a device filter -128 before clamping it to -1, and sRGB more coarsely than OpenCL allows. A
-/// CPU has no texture unit to gain by, and its driver's fixed-point filter is off by over a step.
+/// Vulkan lets a device filter -128 before clamping it to -1, and with coarser weights or sRGB than OpenCL
+/// allows. A CPU has no texture unit to gain by, and its driver's fixed-point filter is off by over a step.
 bool filtersWell(const Device& device, const formats::Format& format) {
   return format.type != CL_SNORM_INT8 && format.packing != Packing::Srgb &&
-         device.type() != CL_DEVICE_TYPE_CPU && vulkan::imageSupport(device.physical(), format).filters;
+         device.type() != CL_DEVICE_TYPE_CPU &&
+         device.physical().properties.limits.subTexelPrecisionBits >= 8 &&
+         vulkan::imageSupport(device.physical(), format).filters;
 }
 
 /// A texture unit may round each of a volume's eight weights. Between neighbours of like size and opposite
@@ -176,8 +178,9 @@ std::vector<vulkan::Binding> bindingsFor(const vulkan::PhysicalDevice& device,
   uint32_t resources = limits.maxPerStageResources;
   std::vector<vulkan::Binding> bindings;
   const auto add = [&](VkDescriptorType type, uint32_t& room) {
-    require(room-- != 0 && (type == VK_DESCRIPTOR_TYPE_SAMPLER || resources-- != 0), CL_OUT_OF_RESOURCES,
-            "the kernel uses more images or samplers than the device can bind");
+    require(room-- != 0 && (type == VK_DESCRIPTOR_TYPE_SAMPLER || resources-- != 0) &&
+                bindings.size() < device.properties11.maxPerSetDescriptors,
+            CL_OUT_OF_RESOURCES, "the kernel uses more images or samplers than the device can bind");
     bindings.push_back({type});
   };
   for (const translator::Descriptor& descriptor : descriptors) {

@@ -116,7 +116,8 @@ void Batch::timestamp(std::shared_ptr<uint64_t> destination) {
     const VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                      .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                      .queryCount = mostTimestamps};
-    check(vk.vkCreateQueryPool(device_.handle(), &info, nullptr, &queries_), "vkCreateQueryPool");
+    check(nullOnFailure(vk.vkCreateQueryPool(device_.handle(), &info, nullptr, &queries_), queries_),
+          "vkCreateQueryPool");
     vk.vkResetQueryPool(device_.handle(), queries_, 0, mostTimestamps);
   }
   timestamps_.push_back(std::move(destination));

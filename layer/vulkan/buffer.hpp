@@ -25,6 +25,10 @@ class Buffer final : public Resource, public std::enable_shared_from_this<Buffer
  public:
   /// Of every buffer's address and capacity; also the largest `nonCoherentAtomSize` that Vulkan allows.
   static constexpr uint64_t alignment = 256;
+  static constexpr VkBufferUsageFlags usage =
+      VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+      VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
 
   ~Buffer();
   Buffer(const Buffer&) = delete;
@@ -34,6 +38,8 @@ class Buffer final : public Resource, public std::enable_shared_from_this<Buffer
   uint64_t address() const { return address_; }
   uint64_t capacity() const { return capacity_; }
   Placement placement() const { return placement_; }
+  /// To which a shared buffer is handed over.
+  uint32_t otherQueueFamily() const { return otherQueueFamily_; }
 
   /// Null where the host cannot use the memory as its own.
   std::byte* hostBytes() const { return hostBytes_; }
@@ -49,10 +55,6 @@ class Buffer final : public Resource, public std::enable_shared_from_this<Buffer
  private:
   friend class BufferPool;
   friend struct ExternalBuffer;
-  static constexpr VkBufferUsageFlags usage =
-      VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
-      VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
 
   Buffer(VmaAllocator_T* allocator, uint64_t capacity, Placement placement)
       : allocator_(allocator), capacity_(capacity), placement_(placement) {}
@@ -66,6 +68,7 @@ class Buffer final : public Resource, public std::enable_shared_from_this<Buffer
   uint64_t address_ = 0;
   std::byte* hostBytes_ = nullptr;
   std::byte* window_ = nullptr;
+  uint32_t otherQueueFamily_ = VK_QUEUE_FAMILY_EXTERNAL;
   bool coherent_ = true;
 };
 

@@ -126,6 +126,7 @@ std::unique_ptr<Buffer> BufferPool::allocate(uint64_t capacity, Placement placem
   VmaAllocationInfo allocation;
   const VkResult result = vmaCreateBufferWithAlignment(allocator_, &info, &wanted, Buffer::alignment,
                                                        &buffer->handle_, &buffer->allocation_, &allocation);
+  nullOnFailure(result, buffer->handle_);
   if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_TOO_MANY_OBJECTS) return nullptr;
   check(result, "vmaCreateBuffer");
 

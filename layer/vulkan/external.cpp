@@ -23,11 +23,12 @@ struct Requirements {
 
 /// Completes an image's or a buffer's barrier, and records it.
 template <class Barrier>
-Ticket recordHandover(Device& device, Resource& resource, Barrier barrier, Handover direction) {
+Ticket recordHandover(Device& device, Resource& resource, Barrier barrier, Handover direction,
+                      uint32_t other) {
   const uint32_t own = device.physical().queueFamily;
   const bool acquires = direction == Handover::Acquire;
-  barrier.srcQueueFamilyIndex = acquires ? VK_QUEUE_FAMILY_EXTERNAL : own;
-  barrier.dstQueueFamilyIndex = acquires ? own : VK_QUEUE_FAMILY_EXTERNAL;
+  barrier.srcQueueFamilyIndex = acquires ? other : own;
+  barrier.dstQueueFamilyIndex = acquires ? own : other;
   barrier.srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT;
   barrier.dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
 
@@ -42,6 +43,20 @@ Ticket recordHandover(Device& device, Resource& resource, Barrier barrier, Hando
     device.calls().vkCmdPipelineBarrier(commands, all, all, 0, 0, nullptr, 1, &barrier, 0, nullptr);
   }
   return recorder.ticket();
+}
+
+bool canShareBuffers(const PhysicalDevice& device, VkExternalMemoryHandleTypeFlagBits type,
+                     VkExternalMemoryFeatureFlags direction) {
+  if (!exportsMemory(device) ||
+      (type != exportedMemoryType && !device.hasExtension(VK_EXT_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME)))
+    return false;
+  const VkPhysicalDeviceExternalBufferInfo info{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO,
+      .usage = Buffer::usage,
+      .handleType = type};
+  VkExternalBufferProperties answer{VK_STRUCTURE_TYPE_EXTERNAL_BUFFER_PROPERTIES};
+  vkGetPhysicalDeviceExternalBufferProperties(device.handle, &info, &answer);
+  return (answer.externalMemoryProperties.externalMemoryFeatures & direction) != 0;
 }
 
 }  // namespace
@@ -98,7 +113,8 @@ void ExternalMemory::allocate(const VkMemoryRequirements& requirements, const vo
   check(vmaFindMemoryTypeIndex(device_.bufferPool().allocator(), requirements.memoryTypeBits, &wanted,
                                &info.memoryTypeIndex),
         "vmaFindMemoryTypeIndex");
-  const VkResult result = device_.calls().vkAllocateMemory(device_.handle(), &info, nullptr, &handle_);
+  const VkResult result =
+      nullOnFailure(device_.calls().vkAllocateMemory(device_.handle(), &info, nullptr, &handle_), handle_);
   require(result != VK_ERROR_OUT_OF_DEVICE_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE,
           "the device has no room for the shared object");
   check(result, "vkAllocateMemory");
@@ -151,9 +167,18 @@ ExternalBuffer ExternalBuffer::create(Device& device, uint64_t size, const Memor
   // Imported memory may end with the last word.
   const uint64_t step = imported ? sizeof(uint32_t) : Buffer::alignment;
   const uint64_t capacity = (size + step - 1) / step * step;
+  const PhysicalDevice& physical = device.physical();
+  require(
+      imported || (capacity <= physical.maxBufferBytes &&
+                   canShareBuffers(physical, exportedMemoryType, VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT)),
+      CL_OUT_OF_RESOURCES, "the device cannot export such a buffer");
   auto parts = std::make_unique<Parts>();
   parts->buffer.reset(new Buffer(device.bufferPool().allocator(), capacity, Placement::Device));
   Buffer& buffer = *parts->buffer;
+  // A dma-buf may be another device's.
+  if (imported && imported->type != exportedMemoryType &&
+      physical.hasExtension(VK_EXT_QUEUE_FAMILY_FOREIGN_EXTENSION_NAME))
+    buffer.otherQueueFamily_ = VK_QUEUE_FAMILY_FOREIGN_EXT;
 
   const VkExternalMemoryBufferCreateInfo external{
       .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
@@ -162,7 +187,9 @@ ExternalBuffer ExternalBuffer::create(Device& device, uint64_t size, const Memor
                                 .pNext = &external,
                                 .size = capacity,
                                 .usage = Buffer::usage};
-  check(device.calls().vkCreateBuffer(device.handle(), &info, nullptr, &buffer.handle_), "vkCreateBuffer");
+  check(nullOnFailure(device.calls().vkCreateBuffer(device.handle(), &info, nullptr, &buffer.handle_),
+                      buffer.handle_),
+        "vkCreateBuffer");
   parts->memory = std::make_unique<ExternalMemory>(device, buffer.handle_, imported);
   buffer.findAddress(device);
 
@@ -173,17 +200,7 @@ ExternalBuffer ExternalBuffer::create(Device& device, uint64_t size, const Memor
 }
 
 bool ExternalBuffer::canImport(const PhysicalDevice& device, VkExternalMemoryHandleTypeFlagBits type) {
-  if (!exportsMemory(device) ||
-      (type != exportedMemoryType && !device.hasExtension(VK_EXT_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME)))
-    return false;
-  const VkPhysicalDeviceExternalBufferInfo info{
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO,
-      .usage = Buffer::usage,
-      .handleType = type};
-  VkExternalBufferProperties answer{VK_STRUCTURE_TYPE_EXTERNAL_BUFFER_PROPERTIES};
-  vkGetPhysicalDeviceExternalBufferProperties(device.handle, &info, &answer);
-  return (answer.externalMemoryProperties.externalMemoryFeatures &
-          VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT) != 0;
+  return canShareBuffers(device, type, VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT);
 }
 
 Ticket handOver(Device& device, Image& image, Handover direction) {
@@ -193,7 +210,7 @@ Ticket handOver(Device& device, Image& image, Handover direction) {
                                              .newLayout = VK_IMAGE_LAYOUT_GENERAL,
                                              .image = image.handle(),
                                              .subresourceRange = image.everything()},
-                        direction);
+                        direction, VK_QUEUE_FAMILY_EXTERNAL);
 }
 
 Ticket handOver(Device& device, Buffer& buffer, Handover direction) {
@@ -201,7 +218,7 @@ Ticket handOver(Device& device, Buffer& buffer, Handover direction) {
       device, buffer,
       VkBufferMemoryBarrier{
           .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER, .buffer = buffer.handle(), .size = VK_WHOLE_SIZE},
-      direction);
+      direction, buffer.otherQueueFamily());
 }
 
 }  // namespace scoria::vulkan

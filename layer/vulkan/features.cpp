@@ -91,7 +91,7 @@ void Features::request(const PhysicalDevice& device) {
   chainExtensions(*this, device, [](const char*, bool used) { return used; });
   for (const char* name :
        {VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME, VK_EXT_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME,
-        VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME}) {
+        VK_EXT_QUEUE_FAMILY_FOREIGN_EXTENSION_NAME, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME}) {
     if (device.hasExtension(name)) extensions.push_back(name);
   }
   core12.bufferDeviceAddress = core12.timelineSemaphore = core12.hostQueryReset = VK_TRUE;

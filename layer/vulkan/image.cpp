@@ -58,12 +58,14 @@ std::vector<VkFormat> viewFormatsOf(const Format& format, bool writable) {
   return list;
 }
 
-bool canCreate(const PhysicalDevice& device, const VkImageCreateInfo& image, bool exportable) {
+/// `direction` says whether its memory is exported or imported; zero if neither.
+bool canCreate(const PhysicalDevice& device, const VkImageCreateInfo& image,
+               VkExternalMemoryFeatureFlags direction) {
   const VkPhysicalDeviceExternalImageFormatInfo external{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO,
       .handleType = exportedMemoryType};
   const VkPhysicalDeviceImageFormatInfo2 info{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2,
-                                              .pNext = exportable ? &external : nullptr,
+                                              .pNext = direction != 0 ? &external : nullptr,
                                               .format = image.format,
                                               .type = image.imageType,
                                               .tiling = image.tiling,
@@ -71,16 +73,15 @@ bool canCreate(const PhysicalDevice& device, const VkImageCreateInfo& image, boo
                                               .flags = image.flags};
   VkExternalImageFormatProperties sharing{VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES};
   VkImageFormatProperties2 answer{VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2,
-                                  exportable ? &sharing : nullptr};
+                                  direction != 0 ? &sharing : nullptr};
   const VkResult result = vkGetPhysicalDeviceImageFormatProperties2(device.handle, &info, &answer);
   if (result == VK_ERROR_FORMAT_NOT_SUPPORTED) return false;
   check(result, "vkGetPhysicalDeviceImageFormatProperties2");
   const VkImageFormatProperties& most = answer.imageFormatProperties;
-  const bool exports = (sharing.externalMemoryProperties.externalMemoryFeatures &
-                        VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT) != 0;
   return image.extent.width <= most.maxExtent.width && image.extent.height <= most.maxExtent.height &&
          image.extent.depth <= most.maxExtent.depth && image.arrayLayers <= most.maxArrayLayers &&
-         image.mipLevels <= most.maxMipLevels && exports == exportable;
+         image.mipLevels <= most.maxMipLevels &&
+         (sharing.externalMemoryProperties.externalMemoryFeatures & direction) == direction;
 }
 
 /// Devices differ in the call at which they refuse an image for its size.
@@ -152,11 +153,17 @@ void Image::createHandle() {
                                   VK_IMAGE_USAGE_SAMPLED_BIT};
   if (viewFormats.size() > 1) info.flags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
   if (writable) info.usage |= VK_IMAGE_USAGE_STORAGE_BIT;
+  VkExternalMemoryFeatureFlags direction = 0;
   if (exportable) {
+    direction = importedFile < 0 ? VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT
+                                 : VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT;
     // The importer may draw to it, where the device can.
     VkImageCreateInfo drawable = info;
     drawable.usage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
-    if (canCreate(device_.physical(), drawable, exportable)) info = drawable;
+    const VkPhysicalDeviceLimits& limits = device_.physical().properties.limits;
+    if (shape.width <= limits.maxFramebufferWidth && shape.height <= limits.maxFramebufferHeight &&
+        canCreate(device_.physical(), drawable, direction))
+      info = drawable;
   } else if (device_.physical().isCpu() && device_.physical().unifiedMemory) {
     VkImageCreateInfo inRows = info;
     inRows.tiling = VK_IMAGE_TILING_LINEAR;
@@ -167,13 +174,14 @@ void Image::createHandle() {
               const VkFormatProperties features = propertiesOf(device_.physical(), view);
               return (features.optimalTilingFeatures & ~features.linearTilingFeatures & usedFeatures) == 0;
             }) &&
-        canCreate(device_.physical(), inRows, exportable);
+        canCreate(device_.physical(), inRows, direction);
     if (linear_) info = inRows;
   }
 
-  require(canCreate(device_.physical(), info, exportable), CL_IMAGE_FORMAT_NOT_SUPPORTED,
+  require(canCreate(device_.physical(), info, direction), CL_IMAGE_FORMAT_NOT_SUPPORTED,
           "the device cannot have an image of this format and shape");
-  checkSize(device_.calls().vkCreateImage(device_.handle(), &info, nullptr, &handle_), "vkCreateImage");
+  checkSize(nullOnFailure(device_.calls().vkCreateImage(device_.handle(), &info, nullptr, &handle_), handle_),
+            "vkCreateImage");
 }
 
 void Image::allocate() {
@@ -274,6 +282,7 @@ VkImageView Image::view(const Format& format, ImageView kind, uint32_t level) {
     info.subresourceRange.levelCount = 1;
   }
   views_.reserve(views_.size() + 1);
+  views_.reserve(views_.size() + 1);
   VkImageView handle = VK_NULL_HANDLE;
   check(device_.calls().vkCreateImageView(device_.handle(), &info, nullptr, &handle), "vkCreateImageView");
   views_.push_back({&format, kind, level, handle});
@@ -309,7 +318,8 @@ std::shared_ptr<TexelBuffer> TexelBuffer::create(Device& device, std::shared_ptr
                                     .offset = offset,
                                     .range = size};
   std::unique_ptr<TexelBuffer> view(new TexelBuffer(device, std::move(buffer)));
-  check(device.calls().vkCreateBufferView(device.handle(), &info, nullptr, &view->handle_),
+  check(nullOnFailure(device.calls().vkCreateBufferView(device.handle(), &info, nullptr, &view->handle_),
+                      view->handle_),
         "vkCreateBufferView");
   return shareWithCommands(device, std::move(view));
 }

@@ -145,6 +145,12 @@ Target tryTarget(Device& device) {
       .set(Feature::AccurateExp32, single.accurateExp && !keepsDenormals)
       .set(Feature::Denormals32, keepsDenormals)
       .set(Feature::AccurateRoots32, single.accurateRoots);
+  // Shaders ask for float's denormal mode only where it costs nothing, and tied widths must go with it.
+  if (!keepsDenormals &&
+      device.physical().properties12.denormBehaviorIndependence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE)
+    target.set(Feature::DenormalMode16, false)
+        .set(Feature::DenormalMode32, false)
+        .set(Feature::DenormalMode64, false);
   if (target.has(Feature::Float64)) {
     const Findings wide = tryArithmetic<double>(device, doubleShader);
     target.set(Feature::FusedFma64, wide.fused)

@@ -19,6 +19,13 @@ inline void check(VkResult result, const char* call) {
   }
 }
 
+/// For a call that creates `handle`, which it leaves undefined if it fails.
+template <class Handle>
+VkResult nullOnFailure(VkResult result, Handle& handle) {
+  if (result < VK_SUCCESS) handle = VK_NULL_HANDLE;
+  return result;
+}
+
 /// After a failed attempt, counted from zero: whether to make another, which is then a little later.
 bool outwaitShortage(VkResult result, unsigned attempt);
 

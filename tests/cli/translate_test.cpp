@@ -159,6 +159,11 @@ TEST_F(Translate, TheTargetDecidesWhatAShaderUses) {
   EXPECT_NE(reflect(shared, "vulkan1.2")["spillSize"], 0);
   EXPECT_EQ(reflect(shared, "vulkan1.2,push-constants=256")["spillSize"], 0);
 
+  const std::string laneBarrier =
+      "kernel void k(global int* p) { p[1] = 1; sub_group_barrier(CLK_GLOBAL_MEM_FENCE); p[2] = *p; }";
+  EXPECT_THAT(translate(laneBarrier, {"-cl-std=CL3.0", "--emit", "spvasm", "-o", "-"}),
+              HasSubstr("OpCapability GroupNonUniform\n"));
+
   const std::string doubles = "kernel void k(global double* p) { *p *= 3; }";
   refuses({file("double.cl", doubles), "--target", "vulkan1.4"}, "double");
   EXPECT_EQ(reflect(doubles, "vulkan1.4,+float64,subgroup-size=64")["target"],

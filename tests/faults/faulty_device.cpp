@@ -9,9 +9,11 @@
 #include <atomic>
 #include <chrono>
 #include <cstdlib>
+#include <cstring>
 #include <mutex>
 #include <optional>
 #include <thread>
+#include <tuple>
 #include <vector>
 
 #include "tests/support/vulkan_layer.hpp"
@@ -71,6 +73,19 @@ bool isForScoria(void* caller) {
   const auto user = std::find_if(std::ranges::find(stack, caller), stack.end(),
                                  [](void* frame) { return !isIn(frame, "/libstdc++.so"); });
   return user != stack.end() && isIn(*user, "/libscoria.so");
+}
+
+/// A call that fails to create an object may leave anything in its handle, which is its last argument.
+template <class... Arguments>
+void scribble([[maybe_unused]] Arguments... arguments) {
+  using Last = std::tuple_element_t<sizeof...(Arguments) - 1, std::tuple<Arguments...>>;
+  constexpr auto isFor = []<class... Handles>() { return (std::is_same_v<Last, Handles*> || ...); };
+  if constexpr (isFor
+                    .template operator()<VkBuffer, VkBufferView, VkImage, VkImageView, VkSampler, VkSemaphore,
+                                         VkQueryPool, VkShaderModule, VkPipelineCache, VkPipelineLayout,
+                                         VkDescriptorSetLayout, VkDescriptorPool, VkCommandPool>())
+    std::memset(static_cast<void*>(std::get<sizeof...(Arguments) - 1>(std::tuple(arguments...))), 0x5a,
+                sizeof(uint64_t));
 }
 
 VkResult allocateMemory(VkDevice device, const VkMemoryAllocateInfo* info,
@@ -166,6 +181,7 @@ void upgradeDriver() { ++upgrades; }
 #define ALLOCATES(name, ...)                                               \
   HOOK(name, [](auto... arguments) {                                       \
     const VkResult failure = shortageIn(#name __VA_OPT__(, ) __VA_ARGS__); \
+    if (failure != VK_SUCCESS) scribble(arguments...);                     \
     return failure != VK_SUCCESS ? failure : NEXT(name)(arguments...);     \
   })
 

@@ -75,6 +75,10 @@ Id MemoryWriter::arrayLength(const ir::Variable& variable) {
 }
 
 void MemoryWriter::declareKernelVariables() {
+  // In the module's order, which needs no padding, and not in that of their first uses.
+  for (const ir::Variable* variable : module_.variables()) {
+    if (variable->type().space == ir::Space::Local && !variable->uses().empty()) array(*variable);
+  }
   const ir::Function* kernel = module_.kernel();
   const auto isInKernel = [&](const ir::Use& use) { return use.user->block()->function() == kernel; };
   for (const ir::Variable* variable : module_.variables()) {
@@ -192,6 +196,7 @@ void MemoryWriter::writeAccess(const ir::Instruction& access) {
 Id MemoryWriter::scope(uint64_t literal) {
   if (usesVulkanModel_ && literal == ir::literalOf(spv::Scope::Device))
     out_.require(Capability::VulkanMemoryModelDeviceScope);
+  if (literal == ir::literalOf(spv::Scope::Subgroup)) out_.require(Capability::GroupNonUniform);
   return out_.word(literal);
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <spirv/unified1/spirv.hpp11>
 
 #include "translator/passes/memory/access.hpp"
@@ -86,6 +87,32 @@ uint64_t convertAtomic(Instruction& atomic) {
   return atomic.literals[1];
 }
 
+/// The memory scope of a converted instruction that orders shared accesses; the semantics follow it.
+uint64_t* orderingScope(Instruction& it) {
+  const bool isBarrier = it.op == Op::ControlBarrier;
+  if (!isBarrier && it.op != Op::MemoryBarrier && (!isAtomic(it) || accessedSpace(it) == Space::Private))
+    return nullptr;
+  return it.literals[isBarrier ? 2 : 1] != 0 ? &it.literals[isBarrier ? 1 : 0] : nullptr;
+}
+
+/// Vulkan need not pass a write on from a narrow scope to a wider one, so each step of such a chain takes the
+/// widest. A barrier within a group ends no chain, since all of the group's work-items execute it.
+void widenScopes(Module& module) {
+  constexpr uint64_t device = literalOf(spv::Scope::Device), group = literalOf(spv::Scope::Workgroup);
+  uint64_t widest = literalOf(spv::Scope::Subgroup);  // A wider scope has a smaller number.
+  forEachInstruction(module, [&](Instruction& it) {
+    const uint64_t* scope = orderingScope(it);
+    if (scope != nullptr && (it.op != Op::ControlBarrier || *scope == device))
+      widest = std::min(widest, *scope);
+  });
+  forEachInstruction(module, [&](Instruction& it) {
+    uint64_t* scope = orderingScope(it);
+    if (scope == nullptr) return;
+    const bool isOnlyLocal = (scope[1] & (globalMemory | imageMemory)) == 0;
+    *scope = std::min(*scope, isOnlyLocal ? std::max(widest, group) : widest);
+  });
+}
+
 }  // namespace
 
 void applyMemoryModel(Translation& translation) {
@@ -95,6 +122,7 @@ void applyMemoryModel(Translation& translation) {
     if (instruction.op == Op::ControlBarrier) ordered |= convertBarrier(instruction);
     if (isAtomic(instruction)) ordered |= convertAtomic(instruction);
   });
+  widenScopes(translation.module);
   forEachInstruction(translation.module, [&](Instruction& access) {
     if (!isAccess(access) || isAtomic(access) || access.has(Flag::ReadOnly)) return;
     const Space space = accessedSpace(access);
