@@ -41,7 +41,7 @@ class Mutator {
       case 3: words_[start] += static_cast<uint32_t>(random_() % 17) - 8; break;
       case 4: operand += static_cast<uint32_t>(random_() % 9) - 4; break;
       case 5: operand ^= 1U << random_() % 32; break;
-      case 6: words_[variantWord] ^= 1U << random_() % 8; break;
+      case 6: words_[variantWord] ^= 1U << random_() % 10; break;
       case 7: {
         const size_t constant = find([&](size_t at) { return op(at) == spv::Op::OpConstant; });
         words_[constant + length(constant) - 1] = corners[random_() % std::size(corners)];

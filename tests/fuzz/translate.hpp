@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "translator/ir/budget.hpp"
 #include "translator/program.hpp"
 
 namespace scoria::fuzz {
@@ -34,6 +35,7 @@ inline void expectValid(const std::vector<uint32_t>& shader) {
 /// the options, the launch and the device.
 inline void translateAll(std::span<const translator::Input> inputs, uint32_t variant) {
   const auto has = [&](unsigned bit) { return (variant >> bit & 1) != 0; };
+  const ir::Budget budget(256 << 20);  // What grows is refused before libFuzzer's own limit.
   try {
     for (const translator::Input& input : inputs) translator::findSpecializations(input.spirv);
     translator::Target target = has(2) ? translator::Target{} : translator::Target::desktop();
@@ -44,7 +46,9 @@ inline void translateAll(std::span<const translator::Input> inputs, uint32_t var
     const translator::ShaderKey key{.generalRange = has(3),
                                     .overlappingBuffers = has(3),
                                     .unalignedBuffers = has(7),
-                                    .fixedArguments = has(4)};
+                                    .fixedArguments = has(4),
+                                    .groupsInTurn = static_cast<uint8_t>(has(8) && !has(3) ? 4 : 1),
+                                    .mergedRows = static_cast<uint8_t>(has(9) && !has(3) ? 4 : 1)};
     for (size_t kernel = 0; kernel < program.kernels().size(); ++kernel)
       expectValid(program.translate(kernel, key).spirv);
   } catch (const translator::Error& error) {
