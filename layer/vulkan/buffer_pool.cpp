@@ -75,14 +75,19 @@ std::shared_ptr<Buffer> BufferPool::tryTake(uint64_t size, Placement placement) 
   const uint64_t largest = device_.physical().maxBufferBytes;
   if (size > largest) return nullptr;
   const uint64_t capacity = std::min(capacityFor(size), largest);
-  std::unique_ptr<Buffer> buffer = reuse(capacity, placement);
-  if (!buffer) buffer = allocate(capacity, placement);
-  if (!buffer) {
-    clear();
-    buffer = allocate(capacity, placement);
+  // The buffer keeps its node, so that dropping it allocates nothing.
+  Spares taken = reuse(capacity, placement);
+  if (taken.empty()) {
+    std::unique_ptr<Buffer> fresh = allocate(capacity, placement);
+    if (!fresh) {
+      clear();
+      fresh = allocate(capacity, placement);
+    }
+    if (!fresh) return nullptr;
+    taken.push_back({std::move(fresh)});
   }
-  if (!buffer) return nullptr;
-  return {buffer.release(), [this](Buffer* dropped) { recycle(dropped); }};
+  Buffer* const buffer = taken.front().buffer.get();
+  return {buffer, [this, taken = std::move(taken)](Buffer*) mutable { recycle(taken); }};
 }
 
 std::shared_ptr<Buffer> BufferPool::take(uint64_t size, Placement placement) {
@@ -104,16 +109,15 @@ void BufferPool::clear() {
   shrinkTo(0);
 }
 
-std::unique_ptr<Buffer> BufferPool::reuse(uint64_t capacity, Placement placement) {
+/// One spare or none. Either way, there is then a list for the buffer to come back to.
+BufferPool::Spares BufferPool::reuse(uint64_t capacity, Placement placement) {
   const std::lock_guard lock(mutex_);
-  const auto found = spares_.find({capacity, placement});
-  if (found == spares_.end() || found->second.empty()) return nullptr;
-  std::deque<Spare>& spares = found->second;
-  if (placement != Placement::Device && !isIdle(*spares.front().buffer)) return nullptr;
-  std::unique_ptr<Buffer> buffer = std::move(spares.front().buffer);
-  spares.pop_front();
-  spareBytes_ -= costOf(*buffer);
-  return buffer;
+  Spares& spares = spares_[{capacity, placement}];
+  Spares taken;
+  if (spares.empty() || (placement != Placement::Device && !isIdle(*spares.front().buffer))) return taken;
+  taken.splice(taken.end(), spares, spares.begin());
+  spareBytes_ -= costOf(*taken.front().buffer);
+  return taken;
 }
 
 std::unique_ptr<Buffer> BufferPool::allocate(uint64_t capacity, Placement placement) const {
@@ -141,23 +145,20 @@ std::unique_ptr<Buffer> BufferPool::allocate(uint64_t capacity, Placement placem
   return buffer;
 }
 
-void BufferPool::recycle(Buffer* buffer) noexcept {
+void BufferPool::recycle(Spares& dropped) {
+  const Buffer& buffer = *dropped.front().buffer;
   const std::lock_guard lock(mutex_);
-  try {
-    spares_[{buffer->capacity(), buffer->placement()}]
-        .emplace_back(Spare{nullptr, ++recycled_})
-        .buffer.reset(buffer);
-  } catch (const std::bad_alloc&) {
-    return;  // Commands may still use it, so it cannot be freed either.
-  }
-  spareBytes_ += costOf(*buffer);
+  dropped.front().age = ++recycled_;
+  Spares& spares = spares_.at({buffer.capacity(), buffer.placement()});
+  spares.splice(spares.end(), dropped);
+  spareBytes_ += costOf(buffer);
   shrinkTo(budget_);
 }
 
 void BufferPool::shrinkTo(uint64_t bytes) {
   while (spareBytes_ > bytes && !device_.stream().closed()) {
     // The oldest goes first, but one that could never stay does not push out the others.
-    std::deque<Spare>* victim = nullptr;
+    Spares* victim = nullptr;
     for (auto& [key, spares] : spares_) {
       if (spares.empty() || !isIdle(*spares.front().buffer)) continue;
       if (!victim || spares.front().age < victim->front().age || key.first > budget_) victim = &spares;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <list>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -45,9 +45,11 @@ class BufferPool {
     uint64_t age;  ///< Smaller is older.
   };
 
-  std::unique_ptr<Buffer> reuse(uint64_t capacity, Placement placement);
+  using Spares = std::list<Spare>;
+
+  Spares reuse(uint64_t capacity, Placement placement);
   std::unique_ptr<Buffer> allocate(uint64_t capacity, Placement placement) const;
-  void recycle(Buffer* buffer) noexcept;
+  void recycle(Spares& dropped);
   void shrinkTo(uint64_t bytes);
   bool isIdle(const Buffer& buffer) const;
 
@@ -55,7 +57,7 @@ class BufferPool {
   const uint64_t budget_;
   VmaAllocator_T* allocator_ = nullptr;
   std::mutex mutex_;
-  std::map<std::pair<uint64_t, Placement>, std::deque<Spare>> spares_;  ///< By capacity; the oldest first.
+  std::map<std::pair<uint64_t, Placement>, Spares> spares_;  ///< By capacity; the oldest first.
   uint64_t spareBytes_ = 0;
   uint64_t recycled_ = 0;
 };

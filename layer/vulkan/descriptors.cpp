@@ -64,7 +64,10 @@ VkDescriptorSet DescriptorSets::allocate(VkDescriptorSetLayout layout) {
     return device_.calls().vkAllocateDescriptorSets(device_.handle(), &info, &set);
   };
   if (poolsInUse_ != 0 && setsInLatest_++ < setsPerPool && tryLatestPool() == VK_SUCCESS) return set;
-  if (poolsInUse_ == pools_.size()) pools_.push_back(createPool(device_));
+  if (poolsInUse_ == pools_.size()) {
+    pools_.reserve(pools_.size() + 1);
+    pools_.push_back(createPool(device_));
+  }
   ++poolsInUse_;
   setsInLatest_ = 1;
   check(tryLatestPool(), "vkAllocateDescriptorSets");

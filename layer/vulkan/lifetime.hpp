@@ -15,9 +15,8 @@ std::shared_ptr<T> shareWithCommands(Device& device, std::unique_ptr<T> object) 
   Task destroy = [&stream, dropped = object.get()] {
     if (!stream.lost()) delete dropped;
   };
-  return {object.release(), [&stream, destroy = std::move(destroy)](T*) mutable {
-            if (!stream.closed()) stream.watch(stream.last(), std::move(destroy));
-          }};
+  return {object.release(),
+          [&stream, destroy = std::move(destroy)](T*) mutable { stream.dispose(std::move(destroy)); }};
 }
 
 }  // namespace scoria::vulkan

@@ -23,10 +23,11 @@ VkSampler Samplers::get(const SamplerMode& mode) {
       .borderColor =
           mode.integer ? VK_BORDER_COLOR_INT_TRANSPARENT_BLACK : VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK,
       .unnormalizedCoordinates = mode.unnormalized};
-  VkSampler sampler = VK_NULL_HANDLE;
-  check(device_.calls().vkCreateSampler(device_.handle(), &info, nullptr, &sampler), "vkCreateSampler");
-  samplers_.emplace(mode, sampler);
-  return sampler;
+  const auto entry = samplers_.emplace(mode, VK_NULL_HANDLE).first;
+  const VkResult result = device_.calls().vkCreateSampler(device_.handle(), &info, nullptr, &entry->second);
+  if (result < VK_SUCCESS) samplers_.erase(entry);
+  check(result, "vkCreateSampler");
+  return entry->second;
 }
 
 }  // namespace scoria::vulkan

@@ -247,6 +247,12 @@ void Stream::watch(Ticket ticket, Task watcher) {
   (ticket > submitted_ ? open_ : inFlight_[ticket - retired_ - 1])->watchers().push(std::move(watcher));
 }
 
+void Stream::dispose(Task destroy) {
+  if (!closed()) return watch(last(), std::move(destroy));
+  const std::lock_guard lock(abandonedMutex_);
+  abandoned_.push(std::move(destroy));
+}
+
 void Stream::callWatchers() {
   while (true) {
     Lock lock(mutex_);

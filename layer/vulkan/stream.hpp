@@ -60,6 +60,9 @@ class Stream {
   /// Calls `watcher` when a ticket retires or the device is lost: at once, or on any thread, with locks held.
   void watch(Ticket ticket, Task watcher);
 
+  /// Calls `destroy` once the commands so far have retired; but never, if the stream is closed.
+  void dispose(Task destroy);
+
   /// For the process's exit: lets the work so far end, within a time limit, and stops the stream's thread.
   void rest();
   /// Rests, and from then on serves only the calling thread.
@@ -108,6 +111,9 @@ class Stream {
   std::atomic<bool> closed_ = false;
   std::atomic<bool> stuck_ = false;  ///< Whether the exit has given up on it.
   std::thread::id closer_;           ///< Set before `closed_`.
+
+  std::mutex abandonedMutex_;
+  TaskQueue abandoned_;  ///< Kept where a leak checker finds them.
 
   std::mutex retireMutex_;  ///< Taken before `mutex_`.
   TimestampConverter converter_;

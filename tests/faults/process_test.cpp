@@ -18,6 +18,9 @@
 namespace scoria::test {
 namespace {
 
+/// What only they referred to then looks leaked.
+bool hasLostThreads = false;
+
 constexpr char increment[] = "kernel void k(global int* p) { ++p[get_global_id(0)]; }";
 
 /// Leaves commands running, in an open batch, and behind a user event. Gives the event of an early one.
@@ -97,6 +100,7 @@ CHILD_TEST(Fork, LaterRefusesTheChildAndSparesTheParent) {
   for (int round = 0; round < forks; ++round) {
     for (int i = 0; i < launches; ++i) session.launch(kernel, {{1}}, memory);
     inChild([&] {
+      hasLostThreads = true;
       EXPECT_NE(infoText(clGetDeviceInfo, session.device, CL_DEVICE_NAME), "");
       EXPECT_EQ(clEnqueueTask(session.queue, kernel, 0, nullptr, nullptr), CL_OUT_OF_RESOURCES);
       EXPECT_EQ(clFinish(session.queue), CL_OUT_OF_RESOURCES);
@@ -237,4 +241,9 @@ CHILD_TEST(Releasing, InAnyOrderAndFromCallbacks) {
 }
 
 }  // namespace
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): LeakSanitizer asks by this
+// name.
+extern "C" [[gnu::visibility("default")]] int __lsan_is_turned_off() { return hasLostThreads ? 1 : 0; }
+
 }  // namespace scoria::test

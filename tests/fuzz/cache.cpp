@@ -32,6 +32,7 @@ class Cache {
   }
 
   void damage(std::string_view bytes) const {
+    std::filesystem::remove(path_);  // Some file systems wait for the disk when a file is overwritten.
     test::writeFile(path_, bytes);
     fuzz::expect(cache_.get(key_).value_or(value_) == value_, "a damaged entry is a miss");
   }

@@ -25,11 +25,11 @@ const OpInfo& info(Op op) { return table[static_cast<size_t>(op)]; }
 std::optional<Op> opForSpirv(uint32_t opcode) {
   // Never destroyed: another thread may still be translating while the process exits.
   static const auto* const byOpcode = [] {
-    auto* map = new std::unordered_map<uint32_t, Op>;
+    std::unordered_map<uint32_t, Op> map;
     for (const OpInfo& entry : table) {
-      if (entry.spirvOpcode != 0) map->emplace(entry.spirvOpcode, entry.op);
+      if (entry.spirvOpcode != 0) map.emplace(entry.spirvOpcode, entry.op);
     }
-    return map;
+    return new std::unordered_map(std::move(map));
   }();
   const auto found = byOpcode->find(opcode);
   return found == byOpcode->end() ? std::nullopt : std::optional(found->second);
