@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <future>
 #include <memory_resource>
 #include <optional>
 #include <system_error>
@@ -84,13 +83,8 @@ class Queue::Compile {
     std::shared_ptr<const void> compiling = permitBackgroundWork(vulkan::BackgroundWork::Compiling);
   };
 
-  Compile(Permits permits, Queue& queue, const vulkan::Pipeline& pipeline, HostEvent& done,
-          std::future<void> launchDeferred)
-      : permits_(std::move(permits)),
-        queue_(queue),
-        pipeline_(pipeline.shared_from_this()),
-        done_(done),
-        launchDeferred_(std::move(launchDeferred)) {
+  Compile(Permits permits, Queue& queue, const vulkan::Pipeline& pipeline, HostEvent& done)
+      : permits_(std::move(permits)), queue_(queue), pipeline_(pipeline.shared_from_this()), done_(done) {
     queue.compiles_.begin();
     queue.context().compiles().begin();
   }
@@ -101,12 +95,15 @@ class Queue::Compile {
   Compile(const Compile&) = delete;
   Compile& operator=(const Compile&) = delete;
 
+  /// To be held until the launch has been deferred, or has failed to be.
+  std::unique_lock<std::mutex> holdBack() { return std::unique_lock(deferring_); }
+
   /// Returns when the launch has been recorded, or is left waiting for something else.
   void run() {
     // After a failure, the launch tries again and reports its own.
     vulkan::runLogged([&] { pipeline_->compile(); });
     permits_.compiling = nullptr;
-    launchDeferred_.wait();
+    holdBack().unlock();
     done_->finish(CL_SUCCESS);
     queue_->worker_.drain();
   }
@@ -116,7 +113,7 @@ class Queue::Compile {
   const Ref<Queue> queue_;
   const std::shared_ptr<const vulkan::Pipeline> pipeline_;
   const Ref<HostEvent> done_;
-  const std::future<void> launchDeferred_;
+  std::mutex deferring_;
 };
 
 Queue::Queue(Context& context, Device& device, cl_command_queue_properties properties,
@@ -353,16 +350,15 @@ bool Queue::launchOnceCompiled(const Request& request, const Launch& launch) {
   waits.push_back(compiled->handle());
   Request later = request;
   later.waits = waits;
-  std::promise<void> deferred;  // Its end also wakes the compiling thread.
+  const auto compile = std::make_shared<Compile>(std::move(permits), *this, pipeline, *compiled);
+  const std::unique_lock deferring = compile->holdBack();
   try {
-    anyWorker().post([compile = std::make_shared<Compile>(std::move(permits), *this, pipeline, *compiled,
-                                                          deferred.get_future())] { compile->run(); });
+    anyWorker().post([compile] { compile->run(); });
     submitCommand(later, {}, keep(launch));
   } catch (const std::system_error&) {
     // There is no thread to spare.
     return false;
   }
-  deferred.set_value();
   return true;
 }
 

@@ -202,6 +202,8 @@ struct Module::Storage {
 template <class T, class... Arguments>
 T* Module::make(Arguments&&... arguments) {
   Budget::spend(sizeof(T) + sizeof(Value*));
+  if (values_.size() == values_.capacity())
+    values_.reserve(2 * values_.size() + 64);  // So that it gets an owner.
   T* value = new (storage_->memory.allocate(sizeof(T), alignof(T))) T(std::forward<Arguments>(arguments)...);
   value->id_ = valueCount();
   values_.push_back(value);
