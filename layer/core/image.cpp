@@ -71,19 +71,25 @@ Device& Image::home() const {
 
 Image::Replica& Image::replicaOn(Device& device) {
   Replica& replica = replicas_->byDevice[context().indexOf(device)];
-  const std::lock_guard lock(replicas_->mutex);
-  if (replica.storage || replica.texels) return replica;
+  const auto exists = [&] { return replica.storage || replica.texels; };
+  if (const std::lock_guard lock(replicas_->mutex); exists()) return replica;
+  // Without the lock, which a command buffer takes while it holds the stream's.
+  Replica made;
   require(ImageLimits(device).allow(type(), shape()), CL_INVALID_IMAGE_SIZE,
           "the image is too large for the queue's device");
   require(supportsFormat(device, format(), type(), flags()), CL_IMAGE_FORMAT_NOT_SUPPORTED,
           "the queue's device does not support the image's format");
   if (type() == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
-    replica.texels =
+    made.texels =
         vulkan::TexelBuffer::create(device.vulkan(), buffer_->storageFor(device, {}).shared_from_this(),
                                     buffer_->origin(), size(), format());
   } else {
-    replica.storage = device.vulkan().imagePool().take(shape(), *replicas_->format);
+    made.storage = device.vulkan().imagePool().take(shape(), *replicas_->format);
   }
+  const std::lock_guard lock(replicas_->mutex);
+  if (exists()) return replica;
+  replica.storage = std::move(made.storage);
+  replica.texels = std::move(made.texels);
   return replica;
 }
 
