@@ -19,8 +19,7 @@ Device::Device(const vulkan::PhysicalDevice& physical)
                    .groupCount = std::to_array(physical.properties.limits.maxComputeWorkGroupCount)} {}
 
 const translator::Target& Device::target() const {
-  std::call_once(probed_, [&] { target_ = vulkan::probeTarget(physical_); });
-  return target_;
+  return target_.get([&] { return vulkan::probeTarget(physical_); });
 }
 
 translator::Target Device::expectedTarget() const {

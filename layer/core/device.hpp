@@ -1,8 +1,8 @@
 #pragma once
 
 #include <atomic>
-#include <mutex>
 
+#include "layer/base/lazy.hpp"
 #include "layer/core/object.hpp"
 #include "layer/core/range.hpp"
 #include "translator/target.hpp"
@@ -46,8 +46,7 @@ class Device final : public ApiObject<cl_device_id, ObjectKind::Device> {
   const vulkan::PhysicalDevice& physical_;
   const RangeLimits rangeLimits_;
   std::atomic<vulkan::Device*> vulkan_ = nullptr;
-  mutable std::once_flag probed_;
-  mutable translator::Target target_;
+  Lazy<translator::Target> target_;
 };
 
 }  // namespace scoria::core

@@ -127,11 +127,10 @@ Device::~Device() {
 }
 
 const translator::Target& Device::target() {
-  std::call_once(probed_, [&] {
+  return target_.get([&] {
     const TraceSpan span("start", "probe the device");
-    target_ = probeTarget(*this);
+    return probeTarget(*this);
   });
-  return target_;
 }
 
 std::shared_ptr<Buffer> Device::createBuffer(uint64_t size, Placement placement) {

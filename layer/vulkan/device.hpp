@@ -5,6 +5,7 @@
 #include <span>
 
 #include "layer/base/hash.hpp"
+#include "layer/base/lazy.hpp"
 #include "layer/vulkan/buffer.hpp"
 #include "layer/vulkan/physical_device.hpp"
 
@@ -73,8 +74,7 @@ class Device {
   std::unique_ptr<ImagePool> imagePool_;
   std::unique_ptr<PipelineFactory> pipelineFactory_;
   std::unique_ptr<Samplers> samplers_;
-  std::once_flag probed_;
-  translator::Target target_;
+  Lazy<translator::Target> target_;
 };
 
 }  // namespace scoria::vulkan
