@@ -23,8 +23,8 @@ void runLogged(const auto& body) {
 /// meant for the application.
 std::thread startThread(const char* name, std::function<void()> body);
 
-/// For an exiting process, which waits only so long for the device: calls `wait` until it returns true or a few
-/// seconds have passed. Once that time has run out, later calls do not wait at all.
+/// For an exiting process, which waits only so long for the device: calls `wait` until it returns true or a
+/// few seconds have passed. Once that time has run out, later calls do not wait at all.
 void waitAtExit(const std::function<bool()>& wait);
 
 /// Compiling must not be under way when the Vulkan driver's static objects are destroyed. Recording may be

@@ -148,9 +148,14 @@ CHILD_TEST(Hang, OnlyDelaysTheExit) {
   const Buffer memory = session.buffer(4);
   const Kernel kernel = create(clCreateKernel, program, "k");
   faulty::hang();
-  // As many batches as the host may run ahead, so that the launch's worker waits for the device.
-  for (int i = 0; i < 32; ++i) statusOf(fill(session.queue, memory, 0));
-  session.launch(kernel, {{1}}, memory);
+  // On another thread, since an enqueue call too may be held back by a device that is so far behind.
+  std::future<void> enqueued = std::async(std::launch::async, [&] {
+    // As many batches as the host may run ahead, so that the launch's worker waits for the device.
+    for (int i = 0; i < 32; ++i) statusOf(fill(session.queue, memory, 0));
+    session.launch(kernel, {{1}}, memory);
+  });
+  if (enqueued.wait_for(std::chrono::seconds(5)) == std::future_status::ready) enqueued.get();
+  std::exit(0);
 }
 
 void loseTheDevice(Loss manner, bool isDiscrete) {
