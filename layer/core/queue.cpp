@@ -282,7 +282,7 @@ void Queue::runDeferred(const Deferred& deferred) {
   }
   if (gate_ == event.get()) gate_ = nullptr;
   sinceGate_.erase(event.get());
-  event->settle(outcome, outcome == CL_SUCCESS ? recorded.ticket : 0);
+  event->settle(outcome, recorded.ticket);
   const bool caughtUp = --deferredCount_ == 0;
   lock.unlock();
 

@@ -282,7 +282,6 @@ VkImageView Image::view(const Format& format, ImageView kind, uint32_t level) {
     info.subresourceRange.levelCount = 1;
   }
   views_.reserve(views_.size() + 1);
-  views_.reserve(views_.size() + 1);
   VkImageView handle = VK_NULL_HANDLE;
   check(device_.calls().vkCreateImageView(device_.handle(), &info, nullptr, &handle), "vkCreateImageView");
   views_.push_back({&format, kind, level, handle});
