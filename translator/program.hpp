@@ -25,13 +25,16 @@ struct Input {
   std::span<const Specialization> specializations;
 };
 
-/// The build options that reach past the front end.
+/// The build options that reach past the front end, and what the host asks for.
 struct Options {
   bool optimize = true;                     ///< Cleared by -cl-opt-disable.
   bool relaxedMath = false;                 ///< -cl-fast-relaxed-math or -cl-unsafe-math-optimizations.
   bool denormalsAreZero = false;            ///< -cl-denorms-are-zero.
   bool correctlyRoundedDivideSqrt = false;  ///< -cl-fp32-correctly-rounded-divide-sqrt.
   bool checksBounds = false;                ///< Accesses outside their object are recorded, and not made.
+  /// The host calls foldArrayLengths. Vulkan lets no specialisation constant size an aliased view of local
+  /// memory, so without this a kernel that has a local argument gets no views.
+  bool foldsArrayLengths = false;
 };
 
 /// The specialisation constants that a module declares, with their defaults. Throws Error when the words are

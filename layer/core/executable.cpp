@@ -11,6 +11,7 @@
 #include "layer/vulkan/pipeline.hpp"
 #include "layer/vulkan/trace.hpp"
 #include "layer/vulkan/transfers.hpp"
+#include "translator/array_lengths.hpp"
 #include "translator/initializer.hpp"
 
 namespace scoria::core {
@@ -22,7 +23,8 @@ translator::Options optionsOf(const ProgramBinary& binary) {
           .relaxedMath = binary.allModulesHave(ProgramBinary::RelaxedMath),
           .denormalsAreZero = binary.allModulesHave(ProgramBinary::DenormalsAreZero),
           .correctlyRoundedDivideSqrt = binary.anyModuleHas(ProgramBinary::CorrectlyRoundedDivideSqrt),
-          .checksBounds = settings().check};
+          .checksBounds = settings().check,
+          .foldsArrayLengths = true};
 }
 
 std::vector<uint8_t> relocated(const translator::ProgramData& data, uint64_t address) {
@@ -76,7 +78,8 @@ const vulkan::Pipeline& KernelShader::pipeline(std::span<const uint32_t> constan
     log(LogLevel::Debug, "creating a pipeline for " + std::string(name_));
     const std::vector<vulkan::Binding> bindings =
         bindingsFor(device_.physical(), shader_.reflection.descriptors);
-    const vulkan::PipelineSource source{.spirv = shader_.spirv,
+    const std::vector<uint32_t> spirv = translator::foldArrayLengths(shader_.spirv, constants);
+    const vulkan::PipelineSource source{.spirv = spirv,
                                         .constants = constants,
                                         .fixedSubgroupSize = shader_.reflection.usesSubgroups,
                                         .name = name_,

@@ -42,7 +42,9 @@ inline void translateAll(std::span<const translator::Input> inputs, uint32_t var
     if (!has(2) && has(5))
       target.set(translator::Feature::CpuLanes).set(translator::Feature::ExplicitLocalLayout);
     const translator::Program program(
-        inputs, {.optimize = !has(6), .relaxedMath = has(0), .checksBounds = has(1)}, target);
+        inputs,
+        {.optimize = !has(6), .relaxedMath = has(0), .checksBounds = has(1), .foldsArrayLengths = true},
+        target);
     const translator::ShaderKey key{.generalRange = has(3),
                                     .overlappingBuffers = has(3),
                                     .unalignedBuffers = has(7),

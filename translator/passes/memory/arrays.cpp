@@ -36,7 +36,7 @@ class SpaceLowering {
         space_(space),
         changes_(changes),
         users_(findUsers()),
-        regions_(flow, alignments, accessesAmongUsers(), space, translation.target) {}
+        regions_(flow, alignments, accessesAmongUsers(), space, translation) {}
 
   void run() {
     const std::vector<Instruction*> comparisons = findComparisons();

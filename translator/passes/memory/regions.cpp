@@ -57,8 +57,9 @@ void raiseAlignment(Value* object) {
 }
 
 MemoryRegions::MemoryRegions(const PointerFlow& flow, const Alignments& alignments,
-                             const std::vector<Instruction*>& accesses, Space space, const Target& target)
-    : alignments_(alignments), target_(target) {
+                             const std::vector<Instruction*>& accesses, Space space,
+                             const Translation& translation)
+    : alignments_(alignments), target_(translation.target) {
   for (Value* pointer : flow.pointers()) {
     if (carriedType(pointer) == Type::pointer(space)) derive(pointer);
   }
@@ -68,12 +69,14 @@ MemoryRegions::MemoryRegions(const PointerFlow& flow, const Alignments& alignmen
 
   const auto wantsViews = [&](const Region& region) {
     return !std::ranges::all_of(region.accesses, [&](const ArrayAccess& access) {
-      return suitsElement(access, region.element, target);
+      return suitsElement(access, region.element, target_);
     });
   };
+  const bool allowsViews =
+      space == Space::Local && target_.has(Feature::ExplicitLocalLayout) &&
+      (translation.options.foldsArrayLengths || std::ranges::none_of(pointers_, isArgument));
   // With one aliased array in a shader, all must be, so there is one region.
-  if (space == Space::Local && target.has(Feature::ExplicitLocalLayout) &&
-      std::ranges::any_of(regions_, wantsViews)) {
+  if (allowsViews && std::ranges::any_of(regions_, wantsViews)) {
     for (Value* pointer : pointers_) join(pointer, pointers_.front());
     collect(accesses);
     regions_.front().hasViews = true;

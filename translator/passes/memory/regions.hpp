@@ -7,6 +7,7 @@
 
 #include "translator/passes/memory/array_access.hpp"
 #include "translator/passes/memory/pointer_flow.hpp"
+#include "translator/passes/translation.hpp"
 
 namespace scoria::translator {
 
@@ -43,7 +44,8 @@ class MemoryRegions {
   };
 
   MemoryRegions(const PointerFlow& flow, const Alignments& alignments,
-                const std::vector<ir::Instruction*>& accesses, ir::Space space, const Target& target);
+                const std::vector<ir::Instruction*>& accesses, ir::Space space,
+                const Translation& translation);
 
   /// Those of the space, in the order of the PointerFlow.
   const std::vector<ir::Value*>& pointers() const { return pointers_; }
