@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include "tests/graphs/command_list.hpp"
 #include "tests/graphs/memories.hpp"
 
 namespace scoria::test {
@@ -21,8 +22,16 @@ constexpr char source[] = R"(
     if (at.x < width) write_imageui(to, at, read_imageui(from, at) ^ salt);
   }
 )";
+/// A function that enqueues a command, and the one that records it.
+#define TWINS(name) clEnqueue##name, EXTENSION(clCommand##name##KHR)
+
 constexpr size_t groupSize = 32;
 constexpr size_t mostKernelBytes = 256 << 10;
+
+bool overlap(const Box& a, const Box& b) {
+  return conflict(std::array{a.reading()}, std::array{b.writing()});
+}
+
 class Graph : Memories {
  public:
   Graph(const Stage& stage, uint64_t seed, std::string& story)
@@ -42,6 +51,7 @@ class Graph : Memories {
   struct Mapping {
     Box box;
     View view;
+    bool isSvm;
     cl_map_flags flags;
     Schedule::Id id;
     uint8_t* pointer;
@@ -84,92 +94,125 @@ class Graph : Memories {
                   Triple{}.data(), box.size.data(), box.rowPitch, box.slicePitch, host.rowPitch,
                   host.slicePitch);
     };
-    move(writes ? host : box, writes ? box : host, enqueue, true, std::move(onComplete));
+    const Box &from = writes ? host : box, &to = writes ? box : host;
+    const Change change = copying(from, to);
+    unmapAround(change.touches);
+    change.effect(0);
+    schedule_.add({change.text, change.touches, enqueue, true, std::move(onComplete)});
   }
 
-  void move(const Box& from, const Box& to, std::function<cl_int(const Call&)> enqueue, bool mayBlock = false,
-            std::function<void()> onComplete = {}) {
-    const std::vector touches{from.reading(), to.writing()};
-    unmapAround(touches);
-    to.expectCopyOf(from);
-    schedule_.add(
-        {from.text() + " to " + to.text(), touches, std::move(enqueue), mayBlock, std::move(onComplete)});
+  static Change copying(const Box& from, const Box& to) {
+    return {from.text() + " to " + to.text(), {from.reading(), to.writing()}, [=](cl_uint) {
+              to.expectCopyOf(from);
+            }};
+  }
+
+  void submit(const Change& change, std::function<cl_int(const Call&)> enqueue) {
+    unmapAround(change.touches);
+    schedule_.add({change.text, change.touches, std::move(enqueue)});
+    change.effect(change.salt.value_or(0));
+  }
+
+  /// Calls a clEnqueue function with its own arguments, or its clCommand twin while a list is being recorded.
+  void issue(const Change& change, auto enqueue, auto record, auto... arguments) {
+    if (recording_) return recording_->record(change, record, arguments...);
+    submit(change,
+           [&](const Call& c) { return enqueue(c.queue, arguments..., c.waitCount, c.waits, c.event); });
   }
 
   void copy(const Part& from, const Part& to) {
     const Box &a = from.box, &b = to.box;
     const bool isRow = a.size[1] * a.size[2] == 1;
-    if (a.store == b.store &&
-        ((!isRow && !from.image && !to.image) || conflict(std::array{a.reading()}, std::array{b.writing()})))
-      return;
+    if (a.store == b.store && ((!isRow && !from.image && !to.image) || overlap(a, b))) return;
     const View source = viewOf(from), destination = viewOf(to);
-    move(a, b, [&](const Call& c) {
-      const auto with = [&](auto function, auto... arguments) {
-        return function(c.queue, source.memory, destination.memory, arguments..., c.waitCount, c.waits,
-                        c.event);
-      };
-      const Triple region = regionOf(a);
-      if (from.image && to.image)
-        return with(clEnqueueCopyImage, from.origin.data(), to.origin.data(), region.data());
-      if (from.image)
-        return with(clEnqueueCopyImageToBuffer, from.origin.data(), region.data(), destination.offset);
-      if (to.image) return with(clEnqueueCopyBufferToImage, source.offset, to.origin.data(), region.data());
-      if (isRow) return with(clEnqueueCopyBuffer, source.offset, destination.offset, a.size[0]);
-      return with(clEnqueueCopyBufferRect, Triple{source.offset}.data(), Triple{destination.offset}.data(),
-                  a.size.data(), a.rowPitch, a.slicePitch, b.rowPitch, b.slicePitch);
-    });
+    const auto with = [&](auto enqueue, auto record, auto... arguments) {
+      issue(copying(a, b), enqueue, record, source.memory, destination.memory, arguments...);
+    };
+    const Triple region = regionOf(a);
+    if (from.image && to.image)
+      return with(TWINS(CopyImage), from.origin.data(), to.origin.data(), region.data());
+    if (from.image)
+      return with(TWINS(CopyImageToBuffer), from.origin.data(), region.data(), destination.offset);
+    if (to.image) return with(TWINS(CopyBufferToImage), source.offset, to.origin.data(), region.data());
+    if (isRow) return with(TWINS(CopyBuffer), source.offset, destination.offset, a.size[0]);
+    with(TWINS(CopyBufferRect), Triple{source.offset}.data(), Triple{destination.offset}.data(),
+         a.size.data(), a.rowPitch, a.slicePitch, b.rowPitch, b.slicePitch);
+  }
+
+  /// Either side is SVM, or host memory that other commands use too.
+  void copyByPointers() {
+    std::vector<Store*> stores = arenas_;
+    std::ranges::copy_if(buffers_, std::back_inserter(stores),
+                         [](Store* store) { return store->shared != nullptr; });
+    if (!stage_.hasSvm || stores.empty()) return;
+    const Box shape{nullptr, someRow(scale_)};
+    const Box from = place(*dice_.in(stores), shape), to = place(*dice_.in(stores), shape);
+    if (overlap(from, to)) return;
+    const auto start = [](const Box& box) {
+      return box.shared() ? box.shared() : box.store->host + box.offset;
+    };
+    const auto enqueue = [](cl_command_queue queue, auto... rest) {
+      return clEnqueueSVMMemcpy(queue, CL_FALSE, rest...);
+    };
+    issue(copying(from, to), enqueue, EXTENSION(clCommandSVMMemcpyKHR), start(to), start(from),
+          shape.size[0]);
   }
 
   void fill(const Part& part, size_t length) {
-    uint8_t pattern[128];
-    scribble(dice_, pattern, sizeof pattern);
-    if (dice_.oneIn(4)) std::memset(pattern, pattern[0], sizeof pattern);
+    std::array<uint8_t, 128> pattern;
+    scribble(dice_, pattern.data(), pattern.size());
+    if (dice_.oneIn(4)) pattern.fill(pattern[0]);
     cl_uint colour[4] = {pattern[0], pattern[1], pattern[2], pattern[3]};
-    if (length == sizeof colour) std::memcpy(colour, pattern, sizeof colour);
+    if (length == sizeof colour) std::memcpy(colour, pattern.data(), sizeof colour);
     const Box& box = part.box;
     const View view = viewOf(part);
-    change("fill " + box.text(), {box.writing()}, [&](const Call& c) {
-      return part.image ? clEnqueueFillImage(c.queue, view.memory, colour, part.origin.data(),
-                                             regionOf(box).data(), c.waitCount, c.waits, c.event)
-                        : clEnqueueFillBuffer(c.queue, view.memory, pattern, length, view.offset, box.size[0],
-                                              c.waitCount, c.waits, c.event);
-    });
-    box.expectPattern(pattern, length);
+    const Change change{
+        "fill " + box.text(), {box.writing()}, [=](cl_uint) { box.expectPattern(pattern.data(), length); }};
+    if (part.image)
+      return issue(change, TWINS(FillImage), view.memory, colour, part.origin.data(), regionOf(box).data());
+    if (pointerTo(box))
+      return issue(change, TWINS(SVMMemFill), box.shared(), pattern.data(), length, box.size[0]);
+    issue(change, TWINS(FillBuffer), view.memory, pattern.data(), length, view.offset, box.size[0]);
   }
 
-  /// For a command that never blocks, so that its effect on the model may follow.
-  void change(std::string text, const std::vector<Touch>& touches,
-              std::function<cl_int(const Call&)> enqueue) {
-    unmapAround(touches);
-    schedule_.add({std::move(text), touches, std::move(enqueue)});
-  }
-
-  void launch(const Kernel& kernel, const Box& from, const Box& to, size_t columns, size_t rows) {
+  /// `change` tells what a copy between the kernel's boxes would, but for its effect.
+  void launch(const Kernel& kernel, Change change, size_t columns, size_t rows) {
     const size_t global[] = {(columns + groupSize - 1) / groupSize * groupSize, rows},
                  local[] = {groupSize, 1};
-    change(
-        infoText(clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME) + " " + from.text() + " to " + to.text(),
-        {from.reading(), to.writing()}, [&](const Call& c) {
-          return clEnqueueNDRangeKernel(c.queue, kernel, 2, nullptr, global, local, c.waitCount, c.waits,
-                                        c.event);
-        });
+    change.text.insert(0, infoText(clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME) + " ");
+    issue(change, TWINS(NDRangeKernel), kernel.get(), 2, nullptr, global, local);
+  }
+
+  /// Sets a pointer and the index that follows it. The result must last until the launch.
+  View setWords(const Kernel& kernel, cl_uint index, const Box& box) {
+    View view = viewOf(box);
+    setArgument(kernel, index, view.memory);
+    if (pointerTo(box)) {
+      check(clSetKernelArgSVMPointer(kernel, index, box.shared()), "clSetKernelArgSVMPointer");
+      view.offset = 0;
+    }
+    setArgument(kernel, index + 1, static_cast<cl_uint>(view.offset / 4));
+    return view;
   }
 
   void launchOnBuffers() {
     const Box shape{nullptr, someRow(std::min(scale_, mostKernelBytes), 4)};
     const Box to = inBuffer(shape, 4);
     Box from = inBuffer(shape, 4);
-    if (conflict(std::array{from.reading()}, std::array{to.writing()})) from = to;
+    if (overlap(from, to)) from = to;
     const bool mixes = dice_.oneIn(2);
     const Kernel& kernel = mixes ? stage_.mix : dice_.oneIn(4) ? stage_.putIndirectly : stage_.put;
-    const View source = viewOf(from), destination = viewOf(to);
-    const cl_uint count = shape.size[0] / 4, salt = dice_.below(1U << 31);
-    setArguments(kernel, destination.memory, static_cast<cl_uint>(destination.offset / 4), source.memory,
-                 static_cast<cl_uint>(source.offset / 4), count, salt);
-    launch(kernel, from, to, count, 1);
-    auto* const out = reinterpret_cast<cl_uint*>(to.expected(0, 0));
-    const auto* const in = reinterpret_cast<const cl_uint*>(from.expected(0, 0));
-    for (size_t i = 0; i < count; ++i) out[i] = (mixes ? 3 * out[i] : 0) + in[i] + salt;
+    const View destination = setWords(kernel, 0, to), source = setWords(kernel, 2, from);
+    const cl_uint count = shape.size[0] / 4;
+    Change change = copying(from, to);
+    setArgument(kernel, 4, count);
+    setArgument(kernel, Change::saltIndex, change.salt.emplace(dice_.below(1U << 31)));
+    change.effect = [=](cl_uint salt) {
+      auto* const out = reinterpret_cast<cl_uint*>(to.expected(0, 0));
+      const auto* const in = reinterpret_cast<const cl_uint*>(from.expected(0, 0));
+      for (size_t i = 0; i < count; ++i) out[i] = (mixes ? 3 * out[i] : 0) + in[i] + salt;
+    };
+    launch(kernel, change, count, 1);
   }
 
   void launchOnImages() {
@@ -178,20 +221,40 @@ class Graph : Memories {
     const Triple size = someSizeIn(from, to);
     const size_t rows = std::min(size[1], mostKernelBytes / size[0]);
     const cl_int width = size[0] / texelBytes_;
-    const cl_uint salt = dice_.below(256);
-    setArguments(stage_.paint, to.memory, from.memory, width, texelBytes_ == 16 ? salt * 0x01010101 : salt);
-    launch(stage_.paint, from.box, to.box, width, rows);
-    for (size_t row = 0; row < rows; ++row) {
-      uint8_t *const out = to.box.expected(row, 0), *const in = from.box.expected(row, 0);
-      for (size_t i = 0, count = size[0]; i < count; ++i) out[i] = in[i] ^ salt;
+    const cl_uint mask = dice_.below(256);
+    setArguments(stage_.paint, to.memory, from.memory, width, texelBytes_ == 16 ? mask * 0x01010101 : mask);
+    Change change = copying(from.box, to.box);
+    change.effect = [=, from = from.box, to = to.box](cl_uint) {
+      for (size_t row = 0; row < rows; ++row) {
+        uint8_t *const out = to.expected(row, 0), *const in = from.expected(row, 0);
+        for (size_t i = 0, count = size[0]; i < count; ++i) out[i] = in[i] ^ mask;
+      }
+    };
+    launch(stage_.paint, change, width, rows);
+  }
+
+  /// Enqueues a command buffer: the latest, perhaps with an update, or else a new one that takes its place.
+  void replay() {
+    if (!list_ || dice_.oneIn(4)) {
+      recording_ = &list_.emplace(stage_);
+      for (size_t count = dice_.amount(scale_ > 1 << 20 ? 4 : 24); count != 0; --count) recordableStep();
+      std::exchange(recording_, nullptr)->finalize();
+    } else if (dice_.oneIn(2)) {
+      list_->update(dice_);
     }
+    submit(list_->whole(), [&](const Call& c) { return list_->enqueue(c); });
   }
 
   void map(const Part& part) {
     Mapping mapping{
-        part.box, viewOf(part),
+        part.box, viewOf(part), !part.image && pointerTo(part.box),
         dice_.among({CL_MAP_READ, CL_MAP_WRITE, CL_MAP_READ | CL_MAP_WRITE, CL_MAP_WRITE_INVALIDATE_REGION})};
     const auto enqueue = [&](const Call& c) {
+      if (mapping.isSvm) {
+        mapping.pointer = part.box.shared();
+        return clEnqueueSVMMap(c.queue, c.blocking, mapping.flags, mapping.pointer, part.box.size[0],
+                               c.waitCount, c.waits, c.event);
+      }
       const View& view = mapping.view;
       cl_int code = CL_SUCCESS;
       mapping.pointer = static_cast<uint8_t*>(
@@ -226,6 +289,8 @@ class Graph : Memories {
       });
     }
     schedule_.add({"unmap " + box.text(), {mapping->touch()}, [&](const Call& c) {
+                     if (mapping->isSvm)
+                       return clEnqueueSVMUnmap(c.queue, mapping->pointer, c.waitCount, c.waits, c.event);
                      return clEnqueueUnmapMemObject(c.queue, mapping->view.memory, mapping->pointer,
                                                     c.waitCount, c.waits, c.event);
                    }});
@@ -248,45 +313,53 @@ class Graph : Memories {
     store = &newBuffer();
   }
 
-  void step() {
-    const auto anywhere = [&](const Triple& size) { return Part{nullptr, inBuffer(loosely(size))}; };
-    switch (dice_.below(images_.empty() ? 21 : 32)) {
-      case 0 ... 5: {
-        const Part part = anywhere(someSize());
-        return transfer(part, dice_.oneIn(2), true);
-      }
-      case 6 ... 8: {
+  Part anywhere(const Triple& size) { return {nullptr, inBuffer(loosely(size))}; }
+
+  void recordableStep() {
+    switch (dice_.below(images_.empty() ? 12 : 20)) {
+      case 0 ... 2: {
         const Part from = anywhere(someSize());
         return copy(from, anywhere(from.box.size));
       }
-      case 9 ... 10: {
+      case 3 ... 4: {
         const size_t length = size_t{1} << dice_.below(8);
         return fill({nullptr, inBuffer({nullptr, someRow(scale_, length)}, length)}, length);
       }
-      case 11 ... 15: return launchOnBuffers();
-      case 16: return map(anywhere(someRow(scale_)));
-      case 17: return dice_.oneIn(2) ? replaceBuffer() : void();
-      case 18 ... 20: return schedule_.interject();
-      case 21 ... 22: {
-        const Part part = someImagePart();
-        return transfer(part, dice_.oneIn(2), true);
-      }
-      case 23 ... 25: {
+      case 5 ... 9: return launchOnBuffers();
+      case 10 ... 11: return copyByPointers();
+      case 12 ... 14: {
         const Part image = someImagePart(), buffer{nullptr, inBuffer({nullptr, image.box.size})};
         return dice_.oneIn(2) ? copy(image, buffer) : copy(buffer, image);
       }
-      case 26: {
+      case 15: {
         const Image &from = dice_.in(images_), &to = dice_.in(images_);
         const Part source = inImage(from, someSizeIn(from, to));
         return copy(source, inImage(to, source.box.size));
       }
-      case 27: return fill(someImagePart(), texelBytes_);
-      case 28: return map(someImagePart());
+      case 16: return fill(someImagePart(), texelBytes_);
       default: return launchOnImages();
     }
   }
 
+  void step() {
+    if (dice_.oneIn(2)) return recordableStep();
+    const bool onImage = !images_.empty() && dice_.oneIn(3);
+    switch (dice_.below(15)) {
+      case 0 ... 5: {
+        const Part part = onImage ? someImagePart() : anywhere(someSize());
+        return transfer(part, dice_.oneIn(2), true);
+      }
+      case 6 ... 7: return map(onImage ? someImagePart() : anywhere(someRow(scale_)));
+      case 8: return dice_.oneIn(2) ? replaceBuffer() : void();
+      case 9 ... 11: return schedule_.interject();
+      default: return replay();
+    }
+  }
+
   const Stage& stage_;
+  const cl_platform_id platform = stage_.platform;
+  std::optional<CommandList> list_;
+  CommandList* recording_ = nullptr;
   std::list<Mapping> mappings_;
   Schedule schedule_;  ///< Last, so that the commands end before their memory goes.
 };
@@ -295,11 +368,15 @@ class Graph : Memories {
 
 Stage::Stage(bool allDevices) {
   const Session session;
+  platform = session.platform;
   cl_uint count = 0;
   check(clGetDeviceIDs(session.platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count), "clGetDeviceIDs");
   devices.resize(allDevices ? count : 1);
   check(clGetDeviceIDs(session.platform, CL_DEVICE_TYPE_ALL, devices.size(), devices.data(), nullptr),
         "clGetDeviceIDs");
+  hasSvm = std::ranges::all_of(devices, [](cl_device_id device) {
+    return info<cl_bitfield>(clGetDeviceInfo, device, CL_DEVICE_SVM_CAPABILITIES) != 0;
+  });
   context = create(clCreateContext, nullptr, devices.size(), devices.data(), nullptr, nullptr);
   const char* text = source;
   const Program program = create(clCreateProgramWithSource, context, 1, &text, nullptr);

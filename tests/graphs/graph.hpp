@@ -12,7 +12,9 @@ namespace scoria::test {
 struct Stage {
   explicit Stage(bool allDevices);
 
+  cl_platform_id platform;
   std::vector<cl_device_id> devices;
+  bool hasSvm;  ///< On every device.
   Context context;
   Kernel mix, put, putIndirectly, paint;
 };

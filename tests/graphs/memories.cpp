@@ -6,6 +6,7 @@ namespace {
 /// Of sub-buffers, and of the rows of an image over a buffer in texels: enough for any device.
 constexpr size_t subBufferAlignment = 128;
 constexpr size_t pitchAlignment = 256;
+constexpr size_t mostSide = 2048;
 
 /// The size of a graph's buffers. The large ones cost most, and are rare.
 size_t scaleOf(uint64_t seed) {
@@ -54,6 +55,7 @@ Store& Memories::newHostMemory(size_t size, const std::string& kind) {
 }
 
 Store& Memories::newBuffer() {
+  if (stage_.hasSvm && dice_.oneIn(3)) return newSharedBuffer();
   const size_t kind = dice_.below(4);
   Store& store = kind == 0 ? newHostMemory(scale_, "hostBuffer")
                            : newStore(kind == 1 ? "pinnedBuffer" : "buffer", scale_);
@@ -61,6 +63,19 @@ Store& Memories::newBuffer() {
       kind == 0 ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR | (kind == 1 ? CL_MEM_ALLOC_HOST_PTR : 0);
   store.buffer =
       create(clCreateBuffer, stage_.context, flags, scale_, kind == 0 ? store.host : store.expected.data());
+  return store;
+}
+
+Store& Memories::newSharedBuffer() {
+  Store& store = newStore("svm", scale_);
+  cl_context context = stage_.context;
+  store.shared = {static_cast<uint8_t*>(clSVMAlloc(context, 0, scale_, 0)),
+                  [context](void* pointer) { clSVMFree(context, pointer); }};
+  const Queue queue = create(clCreateCommandQueue, context, stage_.devices[0], 0);
+  check(clEnqueueSVMMemcpy(queue, CL_TRUE, store.shared.get(), store.expected.data(), scale_, 0, nullptr,
+                           nullptr),
+        "clEnqueueSVMMemcpy");
+  store.buffer = create(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, scale_, store.shared.get());
   return store;
 }
 
@@ -82,8 +97,12 @@ Image Memories::newImage() {
                      : dice_.oneIn(2) ? CL_MEM_OBJECT_IMAGE3D
                                       : CL_MEM_OBJECT_IMAGE2D_ARRAY;
   (shape.image_type == CL_MEM_OBJECT_IMAGE3D ? shape.image_depth : shape.image_array_size) = slices;
-  shape.image_width = dice_.amount(std::min<size_t>(texels / slices, 2048));
-  shape.image_height = std::min<size_t>(texels / slices / shape.image_width, 2048);
+  const size_t side =
+      shape.image_type != CL_MEM_OBJECT_IMAGE3D
+          ? mostSide
+          : std::min(mostSide, info<size_t>(clGetDeviceInfo, stage_.devices[0], CL_DEVICE_IMAGE3D_MAX_WIDTH));
+  shape.image_width = dice_.amount(std::min(texels / slices, side));
+  shape.image_height = std::min(texels / slices / shape.image_width, side);
   Box box{nullptr, {shape.image_width * texelBytes_, shape.image_height, slices}};
 
   const size_t pitch =
@@ -154,8 +173,15 @@ Triple Memories::regionOf(const Box& box) const {
   return {box.size[0] / texelBytes_, box.size[1], box.size[2]};
 }
 
+uint8_t* Memories::pointerTo(const Box& box) { return dice_.oneIn(3) ? nullptr : box.shared(); }
+
 View Memories::viewOf(const Box& box) {
   if (dice_.oneIn(2)) return {box.store->buffer, box.offset};
+  if (pointerTo(box)) {
+    const cl_mem memory =
+        create(clCreateBuffer, stage_.context, CL_MEM_USE_HOST_PTR, box.end() - box.offset, box.shared());
+    return {memory, 0, memory};
+  }
   const size_t origin = box.offset / subBufferAlignment * subBufferAlignment;
   const cl_buffer_region region{origin, std::min(box.end() + dice_.among({0, 200}), scale_) - origin};
   const cl_mem memory =

@@ -50,6 +50,8 @@ class Memories {
 
   /// In texels.
   Triple regionOf(const Box& box) const;
+  /// By chance, the address of a box in SVM; otherwise null.
+  uint8_t* pointerTo(const Box& box);
   View viewOf(const Box& box);
   View viewOf(const Part& part);
 
@@ -65,6 +67,7 @@ class Memories {
   Store& newStore(const std::string& kind, size_t size);
   /// Host memory that is a mapping, as applications use for quick transfers.
   Store& newPinnedMemory();
+  Store& newSharedBuffer();
   Image newImage();
 
   const Stage& stage_;

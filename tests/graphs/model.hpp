@@ -3,6 +3,7 @@
 // What memory should hold, were the commands run one by one.
 
 #include <cstring>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,7 @@ namespace scoria::test {
 struct Store {
   std::string name;
   std::vector<uint8_t> expected;
+  std::shared_ptr<uint8_t> shared;  ///< The SVM allocation that `buffer` is over, if any.
   Buffer buffer;
   std::vector<uint8_t> owned;  ///< The host's memory, unless that is a mapping.
   uint8_t* host = nullptr;
@@ -31,6 +33,8 @@ struct Box {
   size_t at(size_t row, size_t slice) const { return offset + row * rowPitch + slice * slicePitch; }
   size_t end() const { return at(size[1] - 1, size[2] - 1) + size[0]; }
   uint8_t* expected(size_t row, size_t slice) const { return &store->expected[at(row, slice)]; }
+  /// Null unless the store is SVM.
+  uint8_t* shared() const { return store->shared ? store->shared.get() + offset : nullptr; }
   Touch reading() const { return {store, offset, end(), false}; }
   Touch writing() const { return {store, offset, end(), true}; }
 
