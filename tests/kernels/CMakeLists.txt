@@ -25,7 +25,7 @@ function(scoria_small_device_test name disabled)
 endfunction()
 scoria_small_device_test(least-device all ${cases} emulated/long-calls-and-switches.cl)
 scoria_small_device_test(v3dv v3dv neighbouring-byte-stores.cl half-storage.cl packed-and-vec3-layout.cl)
-scoria_small_device_test(turnip turnip neighbouring-byte-stores.cl half-storage.cl)
+scoria_small_device_test(turnip turnip neighbouring-byte-stores.cl half-storage.cl emulated/flags-that-stay-set.cl)
 scoria_small_device_test(only-words int8,int16,int64 emulated/sub-group-integer-widths.cl
                          narrowing-in-each-rounding-mode.cl ranges-and-local-arguments.cl)
 scoria_small_device_test(no-int8 int8,storage16 union-and-char-punning.cl)

@@ -73,9 +73,11 @@ Value* insertField(Builder& b, const Field& field, Value* word, Value* value) {
 }
 
 Value* storeSharedField(Builder& b, const Field& field, Value* value, spv::Scope scope) {
-  b.emit(Op::AtomicAnd, field.word, {field.pointer, otherBits(b, field, value->type())},
-         {literalOf(scope), 0});
-  return b.emit(Op::AtomicOr, field.word, {field.pointer, place(b, field, value)}, {literalOf(scope), 0});
+  // Only bits that change are touched, so that a flag which many work-items set never reads as clear.
+  Value* placed = place(b, field, value);
+  Value* kept = b.bitOr(placed, otherBits(b, field, value->type()));
+  b.emit(Op::AtomicAnd, field.word, {field.pointer, kept}, {literalOf(scope), 0});
+  return b.emit(Op::AtomicOr, field.word, {field.pointer, placed}, {literalOf(scope), 0});
 }
 
 bool isNativeFloatAtomic(const Instruction& atomic, const Target& target) {
