@@ -115,6 +115,10 @@ void checkReinterpretation(const Image& parent, const cl_image_desc& descriptor,
   require(geometry.format == &parent.format() || geometry.format == formats::counterpart(parent.format()),
           CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
           "an image over an image may differ only in being sRGB, or depth");
+  require(geometry.format->packing == parent.format().packing || parent.buffer() ||
+              core::importingDevices(parent).empty(),
+          CL_IMAGE_FORMAT_NOT_SUPPORTED,
+          "an image that is imported from an opaque file has no sRGB counterpart");
 }
 
 /// `pitchError` is the code for a pitch that breaks the rules.

@@ -63,9 +63,12 @@ Ref<Image> makeImage(Context& context, Memory::Description description, const Im
   require(!geometry.format->isDepth() &&
               supportsFormat(home, *geometry.format, description.type, description.flags),
           CL_IMAGE_FORMAT_NOT_SUPPORTED, "the device cannot import an image of this format");
-  std::shared_ptr<vulkan::Image> storage = vulkan::Image::create(
-      home.vulkan(),
-      {.shape = geometry.shape, .format = geometry.format, .exportable = true, .importedFile = source.file});
+  std::shared_ptr<vulkan::Image> storage =
+      vulkan::Image::create(home.vulkan(), {.shape = geometry.shape,
+                                            .format = geometry.format,
+                                            .exportable = true,
+                                            .importedFile = source.file,
+                                            .isReadOnly = (description.flags & CL_MEM_READ_ONLY) != 0});
   Ref<Image> image = make<Image>(context, std::move(description), geometry, home, std::move(storage));
   image->setLoan(std::make_shared<ImportLoan>(source.devices));
   return image;

@@ -46,15 +46,19 @@ VkImageViewType viewTypeOf(const ImageShape& shape) {
   return VK_IMAGE_VIEW_TYPE_3D;
 }
 
-/// Every format that a view of the image may have. The first, the image's own, allows all of their uses.
-std::vector<VkFormat> viewFormatsOf(const Format& format, bool writable) {
+/// Every format that a view of the image may have; the first is the image's own. An imported image must be as
+/// its exporter made it, so it has the format that the application names and no other that it can do without.
+std::vector<VkFormat> viewFormatsOf(const ImageDescription& description, bool writable) {
+  const Format& format = *description.format;
+  const bool isImported = description.importedFile >= 0;
   std::vector<VkFormat> list;
   const auto add = [&](VkFormat other) {
     if (std::ranges::find(list, other) == list.end()) list.push_back(other);
   };
+  if (isImported) add(sampledFormat(format));
   if (writable) add(storageFormat(format));
   add(sampledFormat(format));
-  if (const Format* other = formats::counterpart(format)) add(sampledFormat(*other));
+  if (const Format* other = formats::counterpart(format); other && !isImported) add(sampledFormat(*other));
   return list;
 }
 
@@ -130,9 +134,9 @@ Image::~Image() {
 }
 
 void Image::createHandle() {
-  const auto& [shape, format, exportable, importedFile] = description_;
-  const bool writable = imageSupport(device_.physical(), *format).writes;
-  const std::vector<VkFormat> viewFormats = viewFormatsOf(*format, writable);
+  const auto& [shape, format, exportable, importedFile, isReadOnly] = description_;
+  const bool writable = !isReadOnly && imageSupport(device_.physical(), *format).writes;
+  const std::vector<VkFormat> viewFormats = viewFormatsOf(description_, writable);
 
   const VkExternalMemoryImageCreateInfo external{.sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
                                                  .handleTypes = exportedMemoryType};
@@ -152,7 +156,9 @@ void Image::createHandle() {
                          .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
                                   VK_IMAGE_USAGE_SAMPLED_BIT};
   if (viewFormats.size() > 1) info.flags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
-  if (writable) info.usage |= VK_IMAGE_USAGE_STORAGE_BIT;
+  if (writable && info.format != storageFormat(*format)) info.flags |= VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
+  const VkFormatFeatureFlags own = propertiesOf(device_.physical(), info.format).optimalTilingFeatures;
+  if (writable || (own & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT) != 0) info.usage |= VK_IMAGE_USAGE_STORAGE_BIT;
   VkExternalMemoryFeatureFlags direction = 0;
   if (exportable) {
     direction = importedFile < 0 ? VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT

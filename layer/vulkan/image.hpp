@@ -39,6 +39,8 @@ struct ImageDescription {
   /// Unless it is -1, an exportable image lies in the memory that this opaque file names, and has its
   /// content.
   int importedFile = -1;
+  /// Whether an imported image needs no storage view.
+  bool isReadOnly = false;
 };
 
 /// A colour image, always in the general layout. Depth is held in its storage format, and
@@ -62,8 +64,8 @@ class Image final : public Resource {
   /// Null unless it is exportable.
   const ExternalMemory* exportableMemory() const { return exportable_.get(); }
 
-  /// A view in the image's format or its counterpart, which lasts as long as the image. A storage view has
-  /// one level: the first, unless another is named.
+  /// A view in the image's format or, unless it is imported, its counterpart, which lasts as long as the
+  /// image. A storage view has one level: the first, unless another is named.
   VkImageView view(const formats::Format& format, ImageView kind, uint32_t level = allLevels);
 
   /// Null unless the host can reach the texels, which a device that is the CPU keeps in rows.

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <bit>
 #include <cstdlib>
 
 #include "tests/api/bytes.hpp"
@@ -50,13 +51,16 @@ struct Sharing : OpenClTest {
     return EXTENSION(clEnqueueReleaseExternalMemObjectsKHR)(queue, 1, object.list(), 0, nullptr, nullptr);
   }
 
+  VkDevice vulkanDevice() const { return static_cast<core::Device*>(device)->vulkan().handle(); }
+
   /// A file for new memory of the device's.
-  int exportedMemory(size_t size) const {
+  int exportedMemory(size_t size, uint32_t memoryType = 0, const void* chain = nullptr) const {
     const VolkDeviceTable& vk = vulkanCalls(device);
-    VkDevice handle = static_cast<core::Device*>(device)->vulkan().handle();
+    VkDevice handle = vulkanDevice();
     constexpr auto type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
-    const VkExportMemoryAllocateInfo exported{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, nullptr, type};
-    const VkMemoryAllocateInfo allocation{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &exported, size, 0};
+    const VkExportMemoryAllocateInfo exported{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, chain, type};
+    const VkMemoryAllocateInfo allocation{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &exported, size,
+                                          memoryType};
     VkMemoryGetFdInfoKHR source{.sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, .handleType = type};
     int file = -1;
     EXPECT_EQ(vk.vkAllocateMemory(handle, &allocation, nullptr, &source.memory), VK_SUCCESS);
@@ -226,6 +230,90 @@ TEST_F(Sharing, TwoImportsOfAFileAreTheSameMemory) {
   EXPECT_EQ(read<int>(second), std::vector(size / 4, 9));
   ASSERT_CL(release(second));
   EXPECT_EQ(acquire(buffer(4)), CL_INVALID_MEM_OBJECT);
+}
+
+/// Imports images of one texel, and notes how the driver creates them.
+struct ImportedImages : Sharing {
+  ImportedImages() {
+    real = std::exchange(vulkanCalls(device).vkCreateImage, [](VkDevice handle, const VkImageCreateInfo* info,
+                                                               auto... rest) {
+      const auto* list = static_cast<const VkImageFormatListCreateInfo*>(info->pNext);
+      created = {info->format, info->flags, {list->pViewFormats, list->pViewFormats + list->viewFormatCount}};
+      return real(handle, info, rest...);
+    });
+  }
+  ~ImportedImages() override { vulkanCalls(device).vkCreateImage = real; }
+
+  /// Expects the driver to agree with an exporter that follows the documentation.
+  Buffer import(cl_channel_order order, cl_mem_flags flags, const std::vector<VkFormat>& formats) {
+    const VkExternalMemoryImageCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
+                                                   nullptr, VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT};
+    const VkImageFormatListCreateInfo list{VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO, &external,
+                                           static_cast<uint32_t>(formats.size()), formats.data()};
+    VkImageCreateInfo wanted{VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                             &list,
+                             0,
+                             VK_IMAGE_TYPE_2D,
+                             formats[0],
+                             {1, 1, 1},
+                             1,
+                             1,
+                             VK_SAMPLE_COUNT_1_BIT,
+                             VK_IMAGE_TILING_OPTIMAL,
+                             VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                                 VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
+    if (flags != CL_MEM_READ_ONLY) wanted.usage |= VK_IMAGE_USAGE_STORAGE_BIT;
+    if (formats.size() > 1)
+      wanted.flags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
+    const cl_mem_properties properties[] = {CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
+                                            static_cast<cl_properties>(exportedImage(wanted)), 0};
+    const cl_image_format format{order, CL_UNORM_INT8};
+    Buffer image = create(clCreateImageWithProperties, context, properties, flags, &format, &shape, nullptr);
+    EXPECT_EQ(created, std::tuple(wanted.format, wanted.flags, formats));
+    EXPECT_CL(acquire(image));
+    return image;
+  }
+
+  int exportedImage(const VkImageCreateInfo& info) const {
+    VkMemoryDedicatedAllocateInfo dedicated{VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO};
+    EXPECT_EQ(real(vulkanDevice(), &info, nullptr, &dedicated.image), VK_SUCCESS);
+    const VkImageMemoryRequirementsInfo2 subject{VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2, nullptr,
+                                                 dedicated.image};
+    VkMemoryDedicatedRequirements wish{VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS};
+    VkMemoryRequirements2 needs{VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2, &wish};
+    vulkanCalls(device).vkGetImageMemoryRequirements2(vulkanDevice(), &subject, &needs);
+    const int file = exportedMemory(needs.memoryRequirements.size,
+                                    std::countr_zero(needs.memoryRequirements.memoryTypeBits),
+                                    wish.prefersDedicatedAllocation ? &dedicated : nullptr);
+    vulkanCalls(device).vkDestroyImage(vulkanDevice(), dedicated.image, nullptr);
+    return file;
+  }
+
+  cl_image_desc shape{CL_MEM_OBJECT_IMAGE2D, 1, 1};
+  static inline PFN_vkCreateImage real;
+  static inline std::tuple<VkFormat, VkImageCreateFlags, std::vector<VkFormat>> created;
+};
+
+TEST_F(ImportedImages, HaveTheFormatsThatTheirExporterGaveThem) {
+  const Buffer srgb = import(CL_sRGBA, CL_MEM_READ_ONLY, {VK_FORMAT_R8G8B8A8_SRGB});
+  const Buffer rgba = import(CL_RGBA, CL_MEM_READ_WRITE, {VK_FORMAT_R8G8B8A8_UNORM});
+  const Buffer bgra =
+      import(CL_BGRA, CL_MEM_WRITE_ONLY, {VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_R8G8B8A8_UNORM});
+  const size_t zero[3] = {}, one[3] = {1, 1, 1};
+  Bytes texel{255, 0, 0, 7};
+  ASSERT_CL(clEnqueueWriteImage(queue, srgb, CL_TRUE, zero, one, 0, 0, texel.data(), 0, nullptr, nullptr));
+  const Kernel move = kernel(
+      "kernel void k(image2d_t in, write_only image2d_t out) { write_imagef(out, 0, read_imagef(in, 0)); }");
+  launch(move, {{1}}, srgb, rgba);
+  launch(move, {{1}}, rgba, bgra);
+  ASSERT_CL(clEnqueueReadImage(queue, bgra, CL_TRUE, zero, one, 0, 0, texel.data(), 0, nullptr, nullptr));
+  EXPECT_EQ(texel, (Bytes{0, 0, 255, 7}));
+
+  shape.mem_object = rgba;
+  const cl_image_format counterpart{CL_sRGBA, CL_UNORM_INT8};
+  cl_int code = CL_SUCCESS;
+  EXPECT_EQ(clCreateImage(context, 0, &counterpart, &shape, nullptr, &code), nullptr);
+  EXPECT_EQ(code, CL_IMAGE_FORMAT_NOT_SUPPORTED);
 }
 
 TEST_F(Sharing, AFailedImportLeavesTheFileOpen) {
