@@ -130,8 +130,10 @@ cl_int clEnqueueSVMUnmap(cl_command_queue queueHandle, void* pointer, cl_uint wa
   return guarded([&] {
     Queue& queue = checkedSvmQueue(queueHandle);
     core::Buffer& allocation = *checkedSvmRange(queue, pointer, 0).allocation;
-    core::enqueueUnmap(queue, checkedRequest(queue, CL_COMMAND_SVM_UNMAP, waitCount, waits, event),
-                       allocation, pointer);
+    const core::Request request = checkedRequest(queue, CL_COMMAND_SVM_UNMAP, waitCount, waits, event);
+    // OpenCL has no error for this, and runtimes unmap an allocation once for each side of a copy within it.
+    if (allocation.mapCount() == 0) return core::enqueueNothing(queue, request);
+    core::enqueueUnmap(queue, request, allocation, pointer);
   });
 }
 

@@ -20,10 +20,6 @@ vulkan::Buffer& storageToWrite(Buffer& buffer, Device& device, size_t bytes) {
   return buffer.storageFor(device, writing);
 }
 
-void enqueueNothing(Queue& queue, const Request& request) {
-  queue.enqueue(request, [] { return Recorded{}; });
-}
-
 void enqueueMapInPlace(Queue& queue, const Request& request, Buffer& buffer, const Buffer::Mapping& mapping) {
   queue.enqueue(request, [&device = queue.device(), buffer = Ref(buffer), mapping] {
     const vulkan::Access access = mapping.flags == CL_MAP_READ ? reading : writing;
@@ -35,6 +31,10 @@ void enqueueMapInPlace(Queue& queue, const Request& request, Buffer& buffer, con
 }
 
 }  // namespace
+
+void enqueueNothing(Queue& queue, const Request& request) {
+  queue.enqueue(request, [] { return Recorded{}; });
+}
 
 void enqueueRead(Queue& queue, const Request& request, Buffer& buffer, void* host, Region region,
                  const std::shared_ptr<std::byte>& owner) {

@@ -11,6 +11,8 @@ namespace scoria::core {
 
 using vulkan::Region;
 
+void enqueueNothing(Queue& queue, const Request& request);
+
 /// `owner` keeps the host's memory alive, where it is the driver's.
 void enqueueRead(Queue& queue, const Request& request, Buffer& buffer, void* host, Region region,
                  const std::shared_ptr<std::byte>& owner = nullptr);

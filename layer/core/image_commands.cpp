@@ -130,7 +130,7 @@ Image::Mapping enqueueMap(Queue& queue, const Request& request, Image& image, co
   Image::Mapping mapping = image.addMapping(queue.device(), box, flags);
   try {
     if (flags == CL_MAP_WRITE_INVALIDATE_REGION) {
-      queue.enqueue(request, [] { return Recorded{}; });
+      enqueueNothing(queue, request);
     } else {
       enqueueRead(queue, request, image, box, mapping.pointer, mapping.layout, mapping.memory);
     }

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "layer/core/buffer_commands.hpp"
 #include "layer/core/internal_events.hpp"
 #include "layer/core/platform.hpp"
 #include "layer/vulkan/device.hpp"
@@ -9,11 +10,6 @@
 #include "layer/vulkan/stream.hpp"
 
 namespace scoria::core {
-namespace {
-
-Queue::Recorded nothing() { return {}; }
-
-}  // namespace
 
 bool hasSvm(Device& device) {
   if (&device != Platform::instance().devices().front()) return false;
@@ -69,7 +65,7 @@ void freeSvm(Buffer& allocation) {
 void enqueueSvmFree(Queue& queue, const Request& request, std::vector<Ref<Buffer>> allocations) {
   queue.enqueue(request, [allocations = std::move(allocations)] {
     for (const Ref<Buffer>& allocation : allocations) freeSvm(*allocation);
-    return nothing();
+    return Queue::Recorded{};
   });
 }
 
@@ -80,9 +76,9 @@ void enqueueCallback(Queue& queue, const Request& request, std::function<void()>
   };
   auto call = std::make_unique<Call>(Call{std::move(callback), make<HostEvent>(queue.context())});
   const Ref<Event> turn = enqueueTracked({.type = CL_COMMAND_MARKER, .waits = request.waits},
-                                         [&](const Request& tracked) { queue.enqueue(tracked, nothing); });
+                                         [&](const Request& tracked) { enqueueNothing(queue, tracked); });
   const cl_event returned = call->returned->handle();
-  queue.enqueue({.type = request.type, .waits = {&returned, 1}, .event = request.event}, nothing);
+  enqueueNothing(queue, {.type = request.type, .waits = {&returned, 1}, .event = request.event});
   const auto run = [](cl_event, cl_int status, void* data) {
     const std::unique_ptr<Call> owned(static_cast<Call*>(data));
     if (status == CL_COMPLETE) owned->callback();
@@ -98,7 +94,7 @@ void enqueueHostCopy(Queue& queue, const Request& request, const void* source, v
                          // Earlier transfers may have yet to read or write either side.
                          stream.wait(stream.last());
                          std::memcpy(destination, source, size);
-                         return nothing();
+                         return Queue::Recorded{};
                        });
 }
 

@@ -160,7 +160,7 @@ void Copier::copyVectors(Recorder& recorder, Buffer& source, Buffer& destination
 
 Ticket Copier::fill(Buffer& buffer, uint64_t offset, uint64_t size, std::span<const std::byte> pattern) {
   std::byte word[4];
-  for (size_t i = 0; i < sizeof word; ++i) word[i] = pattern[i % pattern.size()];
+  for (size_t i = 0; i < sizeof word; ++i) word[(offset + i) % sizeof word] = pattern[i % pattern.size()];
   const bool repeatsWord =
       pattern.size() <= sizeof word ||
       std::ranges::equal(pattern.subspan(sizeof word), pattern.first(pattern.size() - sizeof word));

@@ -127,6 +127,31 @@ TEST_F(Svm, BuffersAndImagesAreViewsOfAnAllocation) {
   }
 }
 
+TEST_F(Svm, AFillStartsItsPatternWhereAViewStarts) {
+  const Bytes pattern = randomBytes(16, 1);
+  for (const size_t length : {2, 4, 16}) {
+    for (const size_t origin : {1, 2, 3}) {
+      Bytes expected(64);
+      uint8_t* const shared = share(expected);
+      const Buffer view = create(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, 48, shared + origin);
+      ASSERT_CL(clEnqueueFillBuffer(queue, view, pattern.data(), length, 16, 32, 0, nullptr, nullptr));
+      for (size_t i = 0; i < 32; ++i) expected[origin + 16 + i] = pattern[i % length];
+      EXPECT_EQ(fetch(shared, 64), expected) << length << " bytes from " << origin;
+    }
+  }
+}
+
+TEST_F(Svm, AnUnmapOfWhatHasNoMappingChangesNothing) {
+  int* const shared = share(std::vector{1, 2});
+  ASSERT_CL(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_WRITE, shared + 1, sizeof(int), 0, nullptr, nullptr));
+  shared[1] = 3;
+  EXPECT_EQ(clEnqueueSVMUnmap(queue, shared, 0, nullptr, nullptr), CL_INVALID_VALUE);
+  ASSERT_CL(clEnqueueSVMUnmap(queue, shared + 1, 0, nullptr, nullptr));
+  copy(shared, shared + 1, 1);
+  ASSERT_CL(clEnqueueSVMUnmap(queue, shared, 0, nullptr, nullptr));
+  EXPECT_EQ(fetch(shared, 2), (std::vector{3, 3}));
+}
+
 TEST_F(Svm, CopiesFollowEachOtherBetweenAnyTwoKindsOfMemory) {
   const Bytes sent = randomBytes(5000, 1);
   Bytes middle(5000), received(5000);
@@ -176,7 +201,6 @@ TEST_F(Svm, RefusesWhatIsNotWithinAnAllocation) {
   EXPECT_EQ(clEnqueueSVMMemcpy(queue, CL_TRUE, own, own + 8, 9, 0, nullptr, nullptr), CL_MEM_COPY_OVERLAP);
   EXPECT_EQ(clEnqueueSVMMemFill(queue, shared + 2, own, 4, 4, 0, nullptr, nullptr), CL_INVALID_VALUE);
   EXPECT_EQ(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ, own, 4, 0, nullptr, nullptr), CL_INVALID_VALUE);
-  EXPECT_EQ(clEnqueueSVMUnmap(queue, shared, 0, nullptr, nullptr), CL_INVALID_VALUE);
   EXPECT_EQ(clSetKernelArgSVMPointer(kernel("kernel void k(long x) {}"), 0, shared), CL_INVALID_ARG_VALUE);
 }
 
