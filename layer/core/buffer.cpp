@@ -79,12 +79,8 @@ Buffer::Replica& Buffer::replicaOn(Device& device) {
 uint64_t Buffer::address(Device& device) { return replicaOn(device).storage->address() + origin(); }
 
 vulkan::Use Buffer::acquire(Device& device, vulkan::Access access) {
-  // Without narrow access, a kernel stores the last bytes by changing their whole word.
-  const translator::Target& target = device.physical().target;
-  const bool storesWords =
-      !target.has(translator::Feature::Storage8) || !target.has(translator::Feature::Storage16);
-  const uint64_t end = origin() + size();
-  return {&storageFor(device, access), access, origin(), storesWords ? (end + 3) / 4 * 4 : end};
+  // A shader may store bytes at either end by changing their whole word.
+  return {&storageFor(device, access), access, origin() / 4 * 4, (origin() + size() + 3) / 4 * 4};
 }
 
 vulkan::Ticket Buffer::publish(Device&) {

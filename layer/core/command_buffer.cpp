@@ -91,8 +91,9 @@ LaunchSettings CommandBuffer::settingsOf(const RecordedLaunch& launch) const {
 }
 
 void CommandBuffer::update(std::span<const Update> updates) {
-  const std::lock_guard lock(mutex_);
+  // Ends up with the former entries, and outlasts the lock, since they may run destructor callbacks.
   std::vector<Entry> renewed;
+  const std::lock_guard lock(mutex_);
   for (const auto& [launch, settings] : updates) {
     const Entry& entry = entries_[launch->index_];
     // To give a launch its first arguments is no sign that it will change again.
@@ -102,13 +103,14 @@ void CommandBuffer::update(std::span<const Update> updates) {
   for (Entry& changed : renewed) {
     Entry& entry = entries_[changed.launch->index_];
     if (!entry.step && changed.step) --incomplete_;
-    entry = std::move(changed);
+    std::swap(entry, changed);
     planIsStale_ = true;
     quietRuns_ = 0;
   }
 }
 
 std::shared_ptr<const Plan> CommandBuffer::nextPlan() {
+  std::shared_ptr<const Plan> former;  // Outlasts the lock, since it may run destructor callbacks.
   const std::lock_guard lock(mutex_);
   require(finalized_, CL_INVALID_OPERATION, "the command buffer has not been finalized");
   require(incomplete_ == 0, CL_INVALID_OPERATION, "a launch in the command buffer lacks arguments");
@@ -124,7 +126,7 @@ std::shared_ptr<const Plan> CommandBuffer::nextPlan() {
     entry.changing &= !settles;
     planner.add(entry.step, entry.changing);
   }
-  plan_ = std::make_shared<Plan>(planner.finish());
+  former = std::exchange(plan_, std::make_shared<Plan>(planner.finish()));
   planIsStale_ = singleUse;
   return plan_;
 }

@@ -109,6 +109,23 @@ TEST_F(CommandBuffers, AreRecordedInVulkanOnceAndAnUpdateCostsOnlyItsLaunch) {
   EXPECT_EQ(run(), "R");
 }
 
+TEST_F(CommandBuffers, AreOrderedWithWhatSharesAWordWithThem) {
+  const Buffer source = buffer(512), whole = buffer(512), part = subBuffer(whole, 0, 199);
+  // So many rows are copied by a shader, which changes whole words.
+  const size_t zero[3] = {}, rows[3] = {1, 100, 1};
+  for (int i = 0; i < 2; ++i) {
+    ASSERT_CL(transfer(EXTENSION(clCommandCopyBufferRectKHR), source.get(), part.get(), zero, zero, rows, 1,
+                       0, 2, 0));
+  }
+  finalize();
+  ASSERT_CL(replay());
+  finish();
+  const Spy spy(device);
+  ASSERT_CL(replay());
+  ASSERT_CL(clEnqueueFillBuffer(queue, whole, zero, 1, 199, 1, 0, nullptr, nullptr));
+  EXPECT_TRUE(Spy::take().ends_with("R|"));
+}
+
 TEST_F(CommandBuffers, GiveWhatTheSameCommandsGiveWhenEnqueued) {
   // The large argument spills, the last kernel's image mirrors its buffer, and the fills need scratch memory.
   struct Large {
@@ -237,6 +254,28 @@ TEST_F(CommandBuffers, KeepTheArgumentsThatALaterUpdateNeeds) {
     ASSERT_CL(replay());
   }
   EXPECT_EQ(read<int>(out), std::vector{23});
+}
+
+TEST_F(CommandBuffers, HoldNoLockWhileAReplacedArgumentIsDestroyed) {
+  int destroyed = 0;
+  std::function<void()> callback = [&] {
+    destroyed += info<cl_uint>(EXTENSION(clGetCommandBufferInfoKHR), commands, CL_COMMAND_BUFFER_STATE_KHR) ==
+                 CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR;
+  };
+  const auto watched = [&] {
+    Buffer memory = buffer(4);
+    const auto call = [](cl_mem, void* function) { (*static_cast<std::function<void()>*>(function))(); };
+    EXPECT_CL(clSetMemObjectDestructorCallback(memory, call, &callback));
+    return memory;
+  };
+  cl_mutable_command_khr command = record(kernel(stepSource), 1, watched(), 1U);
+  finalize();
+  ASSERT_CL(change(command, 0, watched().get()));
+  EXPECT_EQ(destroyed, 1);
+  ASSERT_CL(replay());
+  ASSERT_CL(change(command, 0, buffer(4).get()));
+  ASSERT_CL(replay());
+  EXPECT_EQ(destroyed, 2);
 }
 
 TEST_F(CommandBuffers, RefuseWhatTheQueueWould) {
