@@ -68,7 +68,7 @@ constexpr Pass pipeline[] = {
     PASS(disguiseByteSwaps),
     PASS(disguiseIntegerShapes),
     PASS(fuseMultiplyAdds),
-    PASS(keepAddedZeros),
+    PASS(hideFloatZeros),
     PASS(simplify),
 
     // The shape of a dispatch.

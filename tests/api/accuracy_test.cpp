@@ -137,6 +137,9 @@ const Function functions[] = {
     {"fma_of_zero", "fma(x, y, (T)0)", {0.5, 0.5, 0.5}, OF(std::fma(x, y, 0.0L))},
     {"zero_added", "x + 0", {}, OF(x + 0)},
     {"taken_from_zero", "0 - x", {}, OF(0 - x)},
+    // Only the Vulkan driver sees that this zero is a constant.
+    {"over_late_zero", "x / (T)(get_local_size(1) - 1)", {}, OF(x * infinity)},
+    {"late_zero_over", "(T)(get_local_size(1) - 1) / x", {}, OF(0 / x)},
     {"length", "length((T3)(x, y, z))", {2, 4, 5}, OF(std::sqrt(x * x + y * y + z * z))},
 };
 

@@ -43,9 +43,10 @@ void disguiseIntegerShapes(Translation& translation);
 /// the device fuses. The writer forbids the driver to do so, since that would allow it to reassociate too.
 void fuseMultiplyAdds(Translation& translation);
 
-/// Spells out that a sum with a constant +0 is never -0. Lavapipe drops such an addition, even in the mode
-/// that keeps signed zeros.
-void keepAddedZeros(Translation& translation);
+/// Hides from the driver the float zeros that Mesa (25.0) gets wrong, even in the mode that keeps their
+/// signs. It takes a constant or a root that is -0 for its own magnitude, and a choice of 0 or 1, of either
+/// sign, for a boolean. Lavapipe also drops an added +0, makes 0 / x zero, and leaves x / 0 undefined.
+void hideFloatZeros(Translation& translation);
 
 /// Makes the deeper tree the first operand of each bitwise operation. NVIDIA's driver (580) then finds every
 /// function of three words, such as their majority, for which it has one instruction.

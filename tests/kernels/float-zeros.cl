@@ -1,0 +1,47 @@
+// Zeros that a Vulkan driver can see coming keep their signs, and divide as any other zero does.
+/*!
+[config]
+name: float-zeros
+[test]
+name: division
+kernel_name: division
+arg_in: 0 buffer float[4] 3 -3 0 1
+arg_out: 1 buffer float[8] inf -inf nan -0.0 nan 1 -1 nan
+[test]
+name: choices
+kernel_name: choices
+arg_in: 0 int 1
+arg_out: 1 buffer float[6] 0 0 -0.0 0 0 -1
+[test]
+name: negative zero
+kernel_name: negative_zero
+arg_in: 0 buffer float[3] 0 -0.0 2.5
+arg_out: 1 buffer float[8] 0 -0.0 nan 1 0 -inf 0 0
+!*/
+kernel void division(global const float *in, global float *out) {
+    out[0] = in[0] / 0.0f;
+    out[1] = in[1] / 0.0f;
+    out[2] = in[2] / 0.0f;
+    out[3] = 0.0f / in[1];
+    out[4] = 0.0f / in[2];
+    vstore3(vload3(0, in) / (float3)(in[0], 3 * in[3], 0), 0, out + 5);
+}
+
+kernel void choices(int one, global float *out) {
+    out[0] = one == 2 ? -1.0f : 0.0f;
+    out[1] = one == 1 ? 0.0f : -1.0f;
+    out[2] = one == 2 ? 1.0f : -0.0f;
+    out[3] = (float)(one > 0) - 1.0f;
+    vstore2(convert_float2((int2)(one, one + 1) == 2), 2, out);
+}
+
+kernel void negative_zero(global const float *in, global float *out) {
+    out[0] = hypot(in[0], -0.0f);
+    out[1] = fmod(-0.0f, in[2]);
+    out[2] = fmod(in[2], -0.0f);
+    out[3] = pow(in[0], -0.0f);
+    out[4] = fabs(sqrt(in[1]));
+    out[5] = log2(sqrt(in[1]));
+    out[6] = fma(0.0f, 2.0f, in[1]);
+    out[7] = in[1] + 0.0f;
+}

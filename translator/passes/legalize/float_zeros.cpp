@@ -1,0 +1,81 @@
+#include <spirv/unified1/GLSL.std.450.h>
+
+#include <algorithm>
+
+#include "translator/ir/float_bits.hpp"
+#include "translator/passes/interface/parameter.hpp"
+#include "translator/passes/legalize/legalize.hpp"
+
+namespace scoria::translator {
+namespace {
+
+using namespace ir;
+
+/// Whether some lane is plainly the constant `number`, with its sign.
+bool hasLane(const Value* value, double number) {
+  if (const Instruction* built = value->as(Op::Construct))
+    return std::ranges::any_of(built->operands(), [&](const Value* lane) { return hasLane(lane, number); });
+  const auto* constant = value->as<Constant>();
+  return constant != nullptr && value->type().isFloat() &&
+         std::ranges::count(constant->lanes(), floatToBits(number, value->type().bits)) != 0;
+}
+
+/// The same value, of which a driver knows nothing, since it cannot tell that a dispatch has a group.
+Value* hidden(Builder& b, Value* value) {
+  Value* groups = readInput(b, spv::BuiltIn::NumWorkgroups, 2);
+  Value* unknown = b.splat(b.emit(Op::ConvertSToF, value->type().scalar(), {groups}), value->type().lanes);
+  return b.select(b.compareWith(Op::IEqual, groups, 0), unknown, value);
+}
+
+bool mistakesPositiveZero(const Instruction& it) {
+  if (it.op != Op::Select && it.op != Op::Phi)
+    return (it.op >= Op::FAdd && it.op <= Op::FDiv) || it.op == Op::Call;
+  return std::ranges::any_of(it.operands(),
+                             [](const Value* choice) { return hasLane(choice, 1) || hasLane(choice, -1); });
+}
+
+void hideConstantZeros(Instruction& it) {
+  const bool hidesBoth = mistakesPositiveZero(it);
+  const auto hasZero = [&](const Value* value) {
+    return hasLane(value, -0.0) || (hidesBoth && hasLane(value, 0.0));
+  };
+  for (size_t i = 0; i < it.operands().size(); ++i) {
+    if (!hasZero(it.operand(i))) continue;
+    Builder b(it.op == Op::Phi ? it.incomingBlock(i / 2)->terminator() : &it);
+    std::vector<Value*> lanes = b.lanes(it.operand(i));
+    for (Value*& lane : lanes) lane = hasZero(lane) ? hidden(b, lane) : lane;
+    it.setOperand(i, b.construct(lanes));
+  }
+}
+
+bool isGlsl(const Value* value, GLSLstd450 function) {
+  const Instruction* it = value->as(Op::Glsl);
+  return it != nullptr && it->literals[0] == function;
+}
+
+bool isMagnitudeOfRoot(const Instruction& it) {
+  return isGlsl(&it, GLSLstd450FAbs) &&
+         (isGlsl(it.operand(0), GLSLstd450Sqrt) || isGlsl(it.operand(0), GLSLstd450InverseSqrt));
+}
+
+void hideOperands(Instruction& it) {
+  Builder b(&it);
+  for (size_t i = 0; i < it.operands().size(); ++i) {
+    if (it.operand(i)->as<Constant>() == nullptr) it.setOperand(i, hidden(b, it.operand(i)));
+  }
+}
+
+}  // namespace
+
+void hideFloatZeros(Translation& translation) {
+  forEachInstruction(translation.module, [&](Instruction& it) {
+    if (it.has(Flag::Relaxed) || it.op == Op::Construct || (!it.type().isFloat() && it.op != Op::Call))
+      return;
+    // Any operand may turn out to be zero, once the driver has unrolled a loop or been given an argument.
+    const bool mayBeUndefined = it.op == Op::FDiv && translation.target.has(Feature::CpuLanes);
+    if (mayBeUndefined || isMagnitudeOfRoot(it)) hideOperands(it);
+    hideConstantZeros(it);
+  });
+}
+
+}  // namespace scoria::translator
