@@ -17,6 +17,16 @@ kernel_name: one_at_a_time
 arg_in: 0 int 3
 arg_out: 1 buffer int[4] 1 12 24 108
 [test]
+name: a break in the round that is each one's own
+kernel_name: own_round
+arg_in: 0 buffer int[4] 2 0 2 1
+arg_out: 1 buffer int[4] 5 2 5 8
+[test]
+name: those that continue wait for the next round
+kernel_name: skipped_rounds
+arg_in: 0 buffer int[4] 2 0 2 1
+arg_out: 1 buffer int[4] 5 2 5 8
+[test]
 name: all meet again after the loop
 kernel_name: after_the_loop
 arg_in: 0 buffer int[4] 3 0 2 1
@@ -48,6 +58,25 @@ kernel void one_at_a_time(int turns, global int* out) {
         return;
       }
     }
+  }
+}
+
+kernel void own_round(global const int* rounds, global int* out) {
+  const int i = get_sub_group_local_id();
+  for (int round = 0; round < get_global_size(0); ++round) {
+    if (round == rounds[i]) {
+      out[i] = sub_group_ballot(1).x;
+      break;
+    }
+  }
+}
+
+kernel void skipped_rounds(global const int* rounds, global int* out) {
+  const int i = get_sub_group_local_id();
+  int round = -1;
+  while (++round < get_global_size(0)) {
+    if (round != rounds[i]) continue;
+    out[i] = sub_group_ballot(1).x;
   }
 }
 

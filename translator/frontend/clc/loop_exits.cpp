@@ -3,6 +3,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
 
 #include <algorithm>
 
@@ -77,6 +78,14 @@ void branchBackAfter(llvm::Instruction& call, BasicBlock* header) {
   b.CreateCondBr(never, header, rest);
 }
 
+/// Several ways back to one header could be a nest of loops, in which some work-items run ahead.
+void joinBackEdges(llvm::Function& function) {
+  llvm::DominatorTree dominators(function);
+  llvm::LoopInfo loops(dominators);
+  for (llvm::Loop* loop : loops)
+    llvm::simplifyLoop(loop, &dominators, &loops, nullptr, nullptr, nullptr, false);
+}
+
 }  // namespace
 
 void keepSubGroupCallsInLoops(llvm::Module& module) {
@@ -94,6 +103,7 @@ void keepSubGroupCallsInLoops(llvm::Module& module) {
       const auto last = std::find_if(block.rbegin(), block.rend(), isNonUniformCall);
       if (last != block.rend()) branchBackAfter(*last, header);
     }
+    joinBackEdges(*function);
   }
 }
 
