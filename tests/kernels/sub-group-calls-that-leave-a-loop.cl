@@ -22,6 +22,11 @@ kernel_name: own_round
 arg_in: 0 buffer int[4] 2 0 2 1
 arg_out: 1 buffer int[4] 5 2 5 8
 [test]
+name: a break that only inlining shows to be certain
+kernel_name: certain_break
+arg_in: 0 buffer int[4] 2 0 2 1
+arg_out: 1 buffer int[4] 5 2 5 8
+[test]
 name: those that continue wait for the next round
 kernel_name: skipped_rounds
 arg_in: 0 buffer int[4] 2 0 2 1
@@ -69,6 +74,20 @@ kernel void own_round(global const int* rounds, global int* out) {
       break;
     }
   }
+}
+
+void take_rounds(int own, bool once, global int* out) {
+  for (int round = 0; round < get_global_size(0); ++round) {
+    if (round == own) {
+      *out = sub_group_ballot(1).x;
+      if (once) break;
+    }
+  }
+}
+
+kernel void certain_break(global const int* rounds, global int* out) {
+  const int i = get_sub_group_local_id();
+  take_rounds(rounds[i], true, out + i);
 }
 
 kernel void skipped_rounds(global const int* rounds, global int* out) {

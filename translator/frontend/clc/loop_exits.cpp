@@ -40,7 +40,8 @@ Functions nonUniformFunctions(llvm::Module& module) {
   return found;
 }
 
-/// The blocks that lie among a loop's own but never go round again, each with its innermost loop's header.
+/// The blocks that lie among a loop's own but may never go round again, each with its innermost loop's
+/// header. That includes those of a branch before an exit, which the optimiser may find to be always taken.
 llvm::DenseMap<BasicBlock*, BasicBlock*> waysOut(llvm::Function& function) {
   const llvm::DominatorTree dominators(function);
   const llvm::LoopInfo loops(dominators);
@@ -50,16 +51,18 @@ llvm::DenseMap<BasicBlock*, BasicBlock*> waysOut(llvm::Function& function) {
     const llvm::Loop& loop = *loops.getLoopFor(&header);
     unsigned left = loop.getNumBlocks();
     llvm::SmallVector<BasicBlock*> among;
-    for (BasicBlock* block = &header; block != nullptr && left != 0; block = block->getNextNode()) {
-      if (loop.contains(block)) {
-        --left;
-      } else if (dominators.isReachableFromEntry(block) && dominators.dominates(&header, block)) {
-        among.push_back(block);
-      }
+    size_t beforeExit = 0;
+    for (BasicBlock* block = &header; block != nullptr; block = block->getNextNode()) {
+      if (!dominators.isReachableFromEntry(block) || !dominators.dominates(&header, block)) continue;
+      among.push_back(block);
+      if (loop.contains(block) && --left == 0) break;
+      if (!loop.contains(block) || loop.isLoopExiting(block)) beforeExit = among.size();
     }
     // A goto has entered the loop in its middle, so the search ran past its end.
     if (left != 0) continue;
-    for (BasicBlock* block : among) headers[block] = &header;
+    for (BasicBlock* block : llvm::ArrayRef(among).take_front(beforeExit)) {
+      if (!dominators.dominates(block, among.back())) headers[block] = &header;
+    }
   }
   return headers;
 }
