@@ -18,7 +18,7 @@ namespace {
 constexpr uint32_t shortestBatch = 16;
 constexpr uint32_t longestBatch = 512;
 constexpr Ticket mostBatchesInFlight = 32;
-/// Flushes that come this soon after a submission share the next.
+/// Flushes that come this soon after a submission, for each batch that the device has to run, share the next.
 constexpr uint64_t sharedSubmissionNanoseconds = 100'000;
 
 // Waking from a sleep costs tens of microseconds. A device that is the CPU needs the core more.
@@ -116,15 +116,22 @@ void Stream::flush(Ticket ticket) {
   if (submitted_ < ticket) submit();
 }
 
+/// A submission costs the device as much as several small launches. If a host that is far ahead submitted
+/// whenever a batch ended, short batches would breed short batches.
+bool Stream::isFlushDue(Ticket finished) const {
+  return now() - lastSubmission_ >=
+         (submitted_ - std::min(finished, submitted_.load())) * sharedSubmissionNanoseconds;
+}
+
 void Stream::flushSoon(Ticket ticket) {
   const Ticket submitted = submitted_.load(std::memory_order_acquire);
   if (submitted >= ticket) return;
-  const bool isBusy = !hasRetired(submitted) && finished() < submitted;
+  // Asking the device can take as long as several launches, so a run of flushes asks once.
+  const Ticket reached = hasRetired(submitted) || flushIsOwed_ ? retired_.load() : finished();
   const Lock lock(mutex_);
   if (submitted_ >= ticket) return;
-  if (!isBusy || now() - lastSubmission_ > sharedSubmissionNanoseconds || !monitor_.joinable())
-    return submit();
-  if (!std::exchange(flushIsOwed_, true)) wakeMonitor_.notify_all();
+  if (isFlushDue(reached) || !monitor_.joinable()) return submit();
+  if (!flushIsOwed_.exchange(true)) wakeMonitor_.notify_all();
 }
 
 void Stream::poll(Ticket ticket) {
@@ -292,7 +299,7 @@ void Stream::monitor() {
     }
 
     // What has been left alone for a whole period is the monitor's business, as is a flush owed by then.
-    if (newest > submitted_) submit();
+    if (newest > submitted_ && (submitted_ <= retired_ + 1 || isFlushDue(retired_))) submit();
     if (!hasRetired(oldest) && oldest <= submitted_) {
       const uint64_t spin = isWatched() ? briefSpinNanoseconds : 0;
       lock.unlock();

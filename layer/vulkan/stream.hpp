@@ -83,6 +83,7 @@ class Stream {
   void open();
   void markFull();
   void submit();
+  bool isFlushDue(Ticket finished) const;
   /// `reason` names the call that gave the result, or is all there is to say if that is no error.
   void lose(VkResult result, const char* reason);
   bool isWatched() const { return lastWatched_ > retired_; }
@@ -106,7 +107,8 @@ class Stream {
   std::atomic<Ticket> lastHostStep_ = 0;
   std::atomic<Ticket> submitted_ = 0;
   std::atomic<Ticket> retired_ = 0;
-  std::atomic<bool> due_ = false;  ///< Whether `pace` has something to do.
+  std::atomic<bool> due_ = false;          ///< Whether `pace` has something to do.
+  std::atomic<bool> flushIsOwed_ = false;  ///< By the stream's thread.
   std::atomic<bool> lost_ = false;
   std::atomic<bool> closed_ = false;
   std::atomic<bool> stuck_ = false;  ///< Whether the exit has given up on it.
@@ -131,7 +133,6 @@ class Stream {
   uint32_t commandLimit_ = 0;
   uint64_t work_ = 0;
   bool full_ = false;
-  bool flushIsOwed_ = false;
   uint64_t lastSubmission_ = 0;
   ScratchBlock hostScratch_;
   ScratchBlock sharedScratch_;
