@@ -76,6 +76,12 @@ foreach(name buffers queues)
   set_property(TEST api.${name}.window PROPERTY ENVIRONMENT SCORIA_DISABLE=cached-memory)
 endforeach()
 
+# With a GPU's division, and with every width emulated.
+foreach(absent cpu-lanes all)
+  scoria_device_test(api.integers.without-${absent} $<TARGET_FILE:api-integers>)
+  set_property(TEST api.integers.without-${absent} PROPERTY ENVIRONMENT SCORIA_DISABLE=${absent})
+endforeach()
+
 # Again with the Vulkan driver's fetches and linear filter, which a CPU does not use.
 scoria_device_test(api.image_kernel.as-gpu $<TARGET_FILE:api-image_kernel> --gtest_filter=-*Buffers)
 set_property(TEST api.image_kernel.as-gpu PROPERTY ENVIRONMENT SCORIA_DEVICE_TYPE=gpu)

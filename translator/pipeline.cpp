@@ -62,7 +62,7 @@ constexpr Pass pipeline[] = {
     PASS(simplify),
 
     // What the device lacks.
-    PASS(divideLongsByMultiplying),
+    PASS(expandLongDivision),
     PASS(legalizeIntegers),
     PASS(widenNarrowIntegers),
     PASS(disguiseByteSwaps),

@@ -228,7 +228,8 @@ TEST_F(Images, BadCreationGetsTheSpecificationsErrors) {
   EXPECT_EQ(creationError(0, r8, {flat, 4, 0}), CL_INVALID_IMAGE_SIZE);
   EXPECT_EQ(creationError(0, r8, {flat, 1 << 24, 1}), CL_INVALID_IMAGE_SIZE);
   EXPECT_EQ(creationError(0, r8, {flat, (size_t{1} << 32) + 1, 1}), CL_INVALID_IMAGE_SIZE);
-  EXPECT_EQ(creationError(0, {CL_RGBA, CL_FLOAT}, {CL_MEM_OBJECT_IMAGE3D, 2048, 2048, 2048}),
+  const auto side = info<size_t>(clGetDeviceInfo, device, CL_DEVICE_IMAGE3D_MAX_DEPTH);
+  EXPECT_EQ(creationError(0, {CL_RGBA, CL_FLOAT}, {CL_MEM_OBJECT_IMAGE3D, side, side, side}),
             CL_MEM_OBJECT_ALLOCATION_FAILURE);
   EXPECT_EQ(creationError(0, r8, {flat, 4, 4, 0, 0, 8}), CL_INVALID_IMAGE_DESCRIPTOR);
   for (const size_t pitch : {size_t{12}, size_t{18}, SIZE_MAX - 3})

@@ -62,6 +62,12 @@ Measurement monteCarlo(Bench& b) {
   return Launch(b, "hashing", "count_in_circle", {{n}}, cl_ulong{42}, out, 256).exact(out);
 }
 
+Measurement modularPower(Bench& b) {
+  const size_t n = b.size(Mi, 16 * Ki);
+  const Buffer out = zeros(b, 4 * n);
+  return Launch(b, "hashing", "test_primes", {{n}}, cl_uint{3'000'000'001}, out).exact(out);
+}
+
 Measurement base64(Bench& b) {
   const size_t n = b.size(16 * Mi, 256 * Ki);
   const Buffer out = zeros(b, 4 * n);
@@ -144,6 +150,7 @@ std::vector<Row> integerKernelRows() {
       {"kernel.sha256", [](Bench& b) { return hash(b, "sha256", 8); }},
       {"kernel.crc32", crc32},
       {"kernel.monte-carlo-long", monteCarlo},
+      {"kernel.modular-power", modularPower},
       {"kernel.base64", base64},
       {"kernel.text-search", search},
       {"kernel.sobel", [](Bench& b) { return filter(b, "bytes", "sobel", b.size(4096, 512)); }},

@@ -4,10 +4,10 @@
 name: integer-disguises
 global_size: 4 0 0
 [test]
-name: the least short negates to itself
+name: the least short and char negate to themselves
 kernel_name: negate
 arg_in: 0 buffer int[4] 32768 98304 1 32767
-arg_out: 1 buffer long[12] -32768 -32768 1 -32768 -32768 1 -1 -1 1 -32767 -32767 1
+arg_out: 1 buffer long[16] -32768 -32768 1 -128 -32768 -32768 1 -128 -1 -1 1 0 -32767 -32767 1 -127
 [test]
 name: the bits of a byte that came by either of two ways
 kernel_name: count
@@ -55,13 +55,37 @@ name: the low bits of the square of part of a long
 kernel_name: square
 arg_in: 0 buffer ulong[4] 0x123456789abcdef1 0xfedcba9876543212 0x8000000000000003 0x100000000
 arg_out: 1 buffer uint[8] 12 2 0 1 12 0 0 1
+[test]
+name: the same sum of several remainders
+kernel_name: remainders
+arg_in: 0 buffer ulong[4] 0x123456789abcdef1 0xfedcba9876543212 0x8000000000000183 0x7ffffffff00000ff
+arg_out: 1 buffer uint[4] 268445674 36378 1412569838 3168911501
+[test]
+name: a factor that is one bit of a long
+kernel_name: bit
+arg_in: 0 buffer ulong[4] 0x123456789abcdef1 0xfedcba9876543212 0x8000000000000183 0x7ffffffff00000ff
+arg_in: 1 buffer uint[28] repeat 0
+arg_out: 1 buffer uint[28] 0 0 0 268684669 1 2 268684794 0 0 0 268684669 1 2 268684794 \
+  3483370242 1 2 0 0 0 3483370242 3483370242 1 2 0 0 0 3483370242
+[test]
+name: the upper bytes of an extended short
+kernel_name: sign_lanes
+arg_in: 0 buffer short[4] -2 4660 -32768 32767
+arg_in: 1 buffer ushort[4] repeat 1
+arg_out: 1 buffer ushort[4] 65534 1 65534 1
+[test]
+name: a store at one of two places in a private array
+kernel_name: either
+arg_in: 0 buffer uint[4] 2 6 19 28
+arg_out: 1 buffer uint[32] 2 1 2 8 5 0 0 0 1 9 5 6 1 6 0 0 19 1 19 8 0 0 5 0 3 9 5 8 0 0 0 0
 !*/
 kernel void negate(global const int* in, global long* out) {
   const int x = in[get_global_id(0)], y = in[0];
-  out += 3 * get_global_id(0);
+  out += 4 * get_global_id(0);
   out[0] = (short)-x;
   out[1] = (short)(y - (x + y));
   out[2] = (short)-(ulong)x < 5;
+  out[3] = (char)-(x >> 8);
 }
 
 kernel void count(global const uint* in, global ulong* out) {
@@ -80,7 +104,7 @@ kernel void subtract(global const uint* in, global ulong* out) {
   out += 3 * get_global_id(0);
   out[0] = (ulong)mul_hi(x, 0xffffffffu) - (x & 31);
   out[1] = (long)mul_hi((int)x, (int)x) - (x & 15);
-  out[2] = ((ulong)x * x >> 32) - (x & 7);
+  out[2] = -(ulong)(x & 7) + ((ulong)x * x >> 32);
 }
 
 kernel void divide(global const ulong* in, global ulong* out) {
@@ -116,3 +140,29 @@ kernel void square(global const ulong* in, global uint* out) {
 }
 
 kernel void choose(global const long4* in, global long4* out) { *out = *in ? in->wzyx : *in; }
+
+kernel void remainders(global const ulong* in, global uint* out) {
+  const uint i = get_global_id(0), modulus = in[i] >> 44 | 2, offset = in[3 - i];
+  uint x = offset;
+  for (int round = 0; round < 3; ++round) x = offset * 31 + (uint)((ulong)(int)x % modulus);
+  out[i] = x;
+}
+
+kernel void bit(global const ulong* in, global uint* out) {
+  const uint i = get_global_id(0), x = in[i] * in[i ^ 1] >> 7;
+  vstore3((uint3)(x, 1, 2), x & 1, out + 7 * i);
+  out[7 * i + 6] = (ulong)x % (in[0] | 1) + (uchar)(x * (x & 1));
+}
+
+kernel void sign_lanes(global const short* in, global ushort* out) {
+  const uint i = get_global_id(0);
+  out[i] ^= as_uint(as_uchar4((int)in[i]).s2332);
+}
+
+kernel void either(global const uint* in, global uint* out) {
+  const uint i = get_global_id(0);
+  uint words[8] = {i, 9, in[0], 8};
+  if (in[i] & 2) vstore3((uint3)(in[i], 1, in[i]), (in[i] & 4) != 0, words);
+  words[in[3 - i] & 6] = 5;
+  for (int j = 0; j < 8; ++j) out[8 * i + j] = words[j];
+}

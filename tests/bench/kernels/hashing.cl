@@ -94,3 +94,14 @@ kernel void count_in_circle(ulong seed, global uint *hits, int samples) {
     }
     hits[get_global_id(0)] = inside;
 }
+
+// Fermat's test of each odd number from `first` on.
+kernel void test_primes(uint first, global uint *residues) {
+  const uint modulus = first + 2 * get_global_id(0);
+  ulong base = 2, residue = 1;
+  for (uint exponent = modulus - 1; exponent != 0; exponent >>= 1) {
+    if (exponent & 1) residue = residue * base % modulus;
+    base = base * base % modulus;
+  }
+  residues[get_global_id(0)] = residue;
+}

@@ -14,8 +14,6 @@ namespace {
 
 using namespace ir;
 
-constexpr Type twoWords = i32.withLanes(2);
-
 bool isLong(Type type) { return type.scalar() == i64; }
 Value* lowWord(Builder& b, Value* x) { return b.zeroResize(x, 32); }
 Value* highWord(Builder& b, Value* x) { return lowWord(b, b.shiftRight(x, 32)); }
@@ -36,49 +34,6 @@ Value* choose(Builder& b, Op comparison, Value* x, Value* y) {
 /// Of a word: zero for zero.
 Value* bitLength(Builder& b, Value* word) {
   return b.binaryWith(Op::IAdd, b.glsl(GLSLstd450FindUMsb, {word}), 1);
-}
-
-/// Each round divides the remainder's top 32 bits by the divisor's top 16, rounded up. That never takes too
-/// much, and finds 14 bits of the quotient or more.
-Value* divideByEstimates(Builder& b, Value* dividend, Value* divisor) {
-  Value* dropped = bitLength(b, lowWord(b, b.shiftRight(divisor, 16)));
-  Value* topmost = lowWord(b, b.shiftRight(divisor, 48));
-  dropped = b.select(b.compareWith(Op::IEqual, topmost, 0), dropped,
-                     b.binaryWith(Op::IAdd, bitLength(b, topmost), 32));
-  Value* top = lowWord(b, shiftBy(b, Op::ShiftRightLogical, divisor, dropped));
-  top = b.add(top, b.glsl(GLSLstd450UMin, {dropped, b.constant(i32, 1)}));
-  Value* mayEnd = b.compareWith(Op::INotEqual, divisor, 0);
-
-  Value* last = b.doWhile(b.construct({b.zero(i64), dividend}), [&](Value* state) {
-    Value* remainder = b.extract(state, 1);
-    Value* scale = b.glsl(GLSLstd450UMax, {bitLength(b, highWord(b, remainder)), dropped});
-    Value* digit = b.binary(Op::UDiv, lowWord(b, shiftBy(b, Op::ShiftRightLogical, remainder, scale)), top);
-    Value* step = b.zeroResize(digit, 64);
-    step = shiftBy(b, Op::ShiftLeftLogical, step, b.subtract(scale, dropped));
-    remainder = b.subtract(remainder, b.multiply(step, divisor));
-    Value* isExact = b.unsignedLess(remainder, divisor);
-    step = b.add(step, b.select(isExact, b.zero(i64), b.constant(i64, 1)));
-    remainder = b.subtract(remainder, b.select(isExact, b.zero(i64), divisor));
-    Value* next = b.construct({b.add(b.extract(state, 0), step), remainder});
-    return Builder::Iteration{next, b.bitAnd(mayEnd, b.compare(Op::UGreaterThanEqual, remainder, divisor))};
-  });
-  return b.extract(last, 0);
-}
-
-/// It takes and gives pairs of words, so that it stays pure and a quotient and its remainder share a call.
-Function* defineDivision(Module& module) {
-  Function* function = module.addFunction("divide.64", twoWords);
-  Builder b(function->addBlock());
-  Value* dividend = b.bitcast(function->addArgument(twoWords), i64);
-  Value* divisor = b.bitcast(function->addArgument(twoWords), i64);
-  const auto divideWords = [&] {
-    Value* word = lowWord(b, dividend);
-    return b.zeroResize(b.binary(Op::UDiv, word, lowWord(b, divisor)), 64);
-  };
-  Value* quotient = b.ifElse(b.compareWith(Op::IEqual, highWord(b, b.bitOr(dividend, divisor)), 0),
-                             divideWords, [&] { return divideByEstimates(b, dividend, divisor); });
-  b.emit(Op::Return, voidType, {b.bitcast(quotient, twoWords)});
-  return function;
 }
 
 Value* scaled(Builder& b, Value* x, double factor) {
@@ -221,58 +176,31 @@ Value* expandGroup(Builder& b, const Instruction& group) {
   return b.construct(lanes);
 }
 
-class Expander {
- public:
-  Value* expand(Builder& b, Instruction& it) {
-    const auto hasLongType = [](const Value* value) { return isLong(value->type()); };
-    if (!hasLongType(&it) && std::ranges::none_of(it.operands(), hasLongType)) return nullptr;
-    switch (it.op) {
-      case Op::UDiv:
-      case Op::SDiv:
-      case Op::UMod: return divide(b, it.op, it.operand(0), it.operand(1));
-      case Op::IMul: {
-        const uint64_t factor = uniformBits(it.operand(1)).value_or(0);
-        return std::has_single_bit(factor) ? b.shiftLeft(it.operand(0), exponentOf(factor)) : nullptr;
-      }
-      case Op::ConvertUToF:
-      case Op::ConvertSToF:
-      case Op::ConvertFToU:
-      case Op::ConvertFToS: return expandConversion(b, it);
-      case Op::Glsl: return expandGlsl(b, it);
-      case Op::Load:
-      case Op::Store: return expandAccess(b, it);
-      case Op::Group: return expandGroup(b, it);
-      case Op::Switch: numberCases(b, it); return nullptr;
-      default: return nullptr;
+Value* expand(Builder& b, Instruction& it) {
+  const auto hasLongType = [](const Value* value) { return isLong(value->type()); };
+  if (!hasLongType(&it) && std::ranges::none_of(it.operands(), hasLongType)) return nullptr;
+  switch (it.op) {
+    case Op::IMul: {
+      const uint64_t factor = uniformBits(it.operand(1)).value_or(0);
+      return std::has_single_bit(factor) ? b.shiftLeft(it.operand(0), exponentOf(factor)) : nullptr;
     }
+    case Op::ConvertUToF:
+    case Op::ConvertSToF:
+    case Op::ConvertFToU:
+    case Op::ConvertFToS: return expandConversion(b, it);
+    case Op::Glsl: return expandGlsl(b, it);
+    case Op::Load:
+    case Op::Store: return expandAccess(b, it);
+    case Op::Group: return expandGroup(b, it);
+    case Op::Switch: numberCases(b, it); return nullptr;
+    default: return nullptr;
   }
-
- private:
-  Value* divide(Builder& b, Op op, Value* x, Value* y) {
-    if (op == Op::UMod) return b.subtract(x, b.multiply(divide(b, Op::UDiv, x, y), y));
-    if (op == Op::SDiv) {
-      Value* signsDiffer = isNegative(b, b.bitXor(x, y));
-      x = magnitude(b, x);
-      return negateIf(b, signsDiffer, divide(b, Op::UDiv, x, magnitude(b, y)));
-    }
-    if (division_ == nullptr) division_ = defineDivision(b.module());
-    std::vector<Value*> lanes(x->type().lanes);
-    for (unsigned lane = 0; lane < lanes.size(); ++lane) {
-      const auto words = [&](Value* operand) { return b.bitcast(b.extract(operand, lane), twoWords); };
-      lanes[lane] = b.bitcast(b.call(division_, {words(x), words(y)}), i64);
-    }
-    return b.construct(lanes);
-  }
-
-  Function* division_ = nullptr;
-};
+}
 
 }  // namespace
 
 void expandLongOperations(Translation& translation) {
-  if (translation.target.has(Feature::Int64)) return;
-  Expander expander;
-  rewrite(translation.module, [&](Builder& b, Instruction& it) { return expander.expand(b, it); });
+  if (!translation.target.has(Feature::Int64)) rewrite(translation.module, expand);
 }
 
 }  // namespace scoria::translator

@@ -16,21 +16,22 @@ const Instruction* asResize(const Value* value) {
 }
 
 /// The driver's optimiser may find a negation in any subtraction that the front end has not simplified.
-bool mayBeNegation(const Value* value, bool isOptimized) {
+bool mayBeNegation(const Value* value, uint64_t mask, bool isOptimized) {
   const std::optional<WithConstant> product = matchWithConstant(value, Op::IMul);
-  return value->as(Op::SNegate) != nullptr || (product && (product->bits & 0xffff) == 0xffff) ||
+  return value->as(Op::SNegate) != nullptr || (product && (~product->bits & mask) == 0) ||
          (!isOptimized && value->as(Op::ISub) != nullptr);
 }
 
-/// The driver negates a 16-bit integer in a word, and takes the result as sign-extended: -32768 gives 32768.
+/// The driver negates a narrow integer in a word, and takes the result as sign-extended: -128 gives 128.
 Value* disguiseNegation(Builder& b, Instruction& it, bool isOptimized) {
-  if (!it.type().isInt() || it.type().bits != 16) return nullptr;
-  const bool truncates = asResize(&it) != nullptr && it.operand(0)->type().bits > 16;
-  if (!mayBeNegation(truncates ? it.operand(0) : &it, isOptimized)) return nullptr;
+  const unsigned bits = it.type().bits;
+  if (!it.type().isInt() || bits > 16) return nullptr;
+  const bool truncates = asResize(&it) != nullptr && it.operand(0)->type().bits > bits;
+  if (!mayBeNegation(truncates ? it.operand(0) : &it, it.type().laneMask(), isOptimized)) return nullptr;
   // The high half of (x + 1) * 0xffff is x.
   Value* word = b.zeroResize(b.emitLike(it, it.type(), it.operands()), 32);
   return b.zeroResize(b.shiftRight(b.binaryWith(Op::IAdd, b.binaryWith(Op::IMul, word, 0xffff), 0xffff), 16),
-                      16);
+                      bits);
 }
 
 /// Where the driver sees that an integer is narrow, it also counts what the rest of its register holds.
@@ -62,10 +63,14 @@ Value* boundedHighWord(Builder& b, Value* value, KnownBits& known) {
 }
 
 /// The driver fuses a 64-bit subtraction from such a word into the multiplication, and then borrows for zero.
-Value* disguiseDifference(Builder& b, Instruction& it, KnownBits& known) {
-  if (it.op != Op::ISub || it.type().bits != 64) return nullptr;
-  Value* minuend = boundedHighWord(b, it.operand(0), known);
-  return minuend != nullptr ? b.subtract(minuend, it.operand(1)) : nullptr;
+Value* disguiseDifference(Builder& b, Instruction& it, KnownBits& known, bool isOptimized) {
+  if ((it.op != Op::ISub && it.op != Op::IAdd) || it.type().bits != 64) return nullptr;
+  for (const unsigned side : {0, 1}) {
+    Value* other = it.operand(1 - side);
+    if (it.op == Op::ISub ? side != 0 : !mayBeNegation(other, UINT64_MAX, isOptimized)) continue;
+    if (Value* word = boundedHighWord(b, it.operand(side), known)) return b.binary(it.op, word, other);
+  }
+  return nullptr;
 }
 
 /// The driver multiplies a sign-extended word by 2^31 as if that were a signed word too.
@@ -107,6 +112,17 @@ Value* selectForMask(Builder& b, Instruction& it) {
   return nullptr;
 }
 
+/// The driver does the same with a factor that is one bit, even of a word if that is part of a long.
+Value* selectForBit(Builder& b, Instruction& it, KnownBits& known) {
+  if (it.op != Op::IMul) return nullptr;
+  for (const unsigned side : {0, 1}) {
+    if (known.maximum(it.operand(side)) > 1) continue;
+    return b.select(b.compareWith(Op::INotEqual, it.operand(side), 0), it.operand(1 - side),
+                    b.zero(it.type()));
+  }
+  return nullptr;
+}
+
 bool isPartOfLong(const Value* value) {
   const Instruction* resize = asResize(value);
   return resize != nullptr && (resize->operand(0)->type().bits == 64 || isPartOfLong(resize->operand(0)));
@@ -122,6 +138,42 @@ Value* disguiseSquare(Builder& b, Instruction& it, bool isOptimized) {
   return b.binaryWith(Op::IAdd, product, 1);
 }
 
+/// The driver finds an integer itself, and not its sign, in the upper lanes of its extension.
+Value* splitExtension(Builder& b, Instruction& it) {
+  const Instruction* extension = it.op == Op::Bitcast ? it.operand(0)->as(Op::SConvert) : nullptr;
+  const unsigned bits = it.type().bits;
+  if (extension == nullptr || !it.type().isInt() || bits >= std::min<unsigned>(extension->type().bits, 32))
+    return nullptr;
+  std::vector<Value*> lanes;
+  for (Value* whole : b.lanes(it.operand(0))) {
+    for (unsigned at = 0; at < whole->type().bits; at += bits)
+      lanes.push_back(b.zeroResize(b.binaryWith(Op::ShiftRightArithmetic, whole, at), bits));
+  }
+  return b.construct(lanes);
+}
+
+/// Where a private array's index is one of two constants, the driver may store at the other.
+Value* storeToEither(Builder& b, Instruction& it) {
+  const Instruction* element = it.op == Op::Store ? it.operand(0)->as(Op::Element) : nullptr;
+  const Instruction* choice = element != nullptr ? element->operand(1)->as(Op::Select) : nullptr;
+  if (choice == nullptr || element->type().space != Space::Private) return nullptr;
+  const Variable& array = *element->operand(0)->as<Variable>();
+  for (const unsigned arm : {1, 2}) {
+    if (uniformBits(choice->operand(arm)).value_or(UINT64_MAX) >= array.size / array.element.bytes())
+      return nullptr;
+  }
+  Value* store = nullptr;
+  for (const unsigned arm : {1, 2}) {
+    Instruction* place = b.emitLike(*element, element->type(), element->operands());
+    place->setOperand(1, choice->operand(arm));
+    Value* stored = it.operand(1);
+    Value* kept = b.load(stored->type(), place, it.literals[0]);
+    if (arm == 2) std::swap(stored, kept);
+    store = b.emitLike(it, voidType, {place, b.select(choice->operand(0), stored, kept)});
+  }
+  return store;
+}
+
 }  // namespace
 
 void disguiseIntegerShapes(Translation& translation) {
@@ -129,10 +181,13 @@ void disguiseIntegerShapes(Translation& translation) {
   rewrite(translation.module, [&](Builder& b, Instruction& it) {
     Value* disguised = disguiseNegation(b, it, translation.options.optimize);
     if (disguised == nullptr) disguised = disguiseBitCount(b, it, known);
-    if (disguised == nullptr) disguised = disguiseDifference(b, it, known);
+    if (disguised == nullptr) disguised = disguiseDifference(b, it, known, translation.options.optimize);
     if (disguised == nullptr) disguised = disguiseScaling(b, it);
     if (disguised == nullptr) disguised = disguiseWrappingSum(b, it);
     if (disguised == nullptr) disguised = disguiseSquare(b, it, translation.options.optimize);
+    if (disguised == nullptr) disguised = splitExtension(b, it);
+    if (disguised == nullptr) disguised = storeToEither(b, it);
+    if (disguised == nullptr) disguised = selectForBit(b, it, known);
     return disguised != nullptr ? disguised : selectForMask(b, it);
   });
 }

@@ -19,9 +19,9 @@ void keepWideLoadsTogether(Translation& translation);
 /// too. Needs OpenCL and Printf instructions to have been lowered.
 void splitWideVectors(Translation& translation);
 
-/// Writes 64-bit division and remainder by a constant as a multiplication, where a driver may call its
-/// general routine.
-void divideLongsByMultiplying(Translation& translation);
+/// Writes 64-bit division and remainder as multiplications, except where a CPU's instruction is quicker.
+/// NVIDIA's driver (580) would call a routine, and may take the results of two calls for the same value.
+void expandLongDivision(Translation& translation);
 
 /// Rewrites the integer operations that Vulkan leaves undefined or has for 32 bits only: the remainder of
 /// negative numbers, counting and reversing bits, and the high half of a product.
@@ -35,8 +35,8 @@ void widenNarrowIntegers(Translation& translation);
 /// recognises the usual forms as a 16-bit byte swap, and compiles that to zero.
 void disguiseByteSwaps(Translation& translation);
 
-/// Hides from that driver the other integer shapes that it is known to get wrong, each at the cost of an
-/// instruction or two. Needs legalizeIntegers to have run.
+/// Hides from that driver the other shapes of integers and indices that it is known to get wrong, each at the
+/// cost of an instruction or two. Needs legalizeIntegers to have run.
 void disguiseIntegerShapes(Translation& translation);
 
 /// Turns a multiplication and the addition that alone uses it into an fma, where both allow contraction and
@@ -56,7 +56,7 @@ void orderLogicOperands(Translation& translation);
 /// (580) would keep each lane in two registers, and copy it at every join.
 void splitVectorPhis(Translation& translation);
 
-/// On a target without 64-bit integers, writes their division, conversion to and from floats, extremes,
+/// On a target without 64-bit integers, writes their conversion to and from floats, extremes,
 /// switches and sub-group arithmetic with plainer operations, and loads and stores them as words. Needs
 /// legalizeIntegers to have run.
 void expandLongOperations(Translation& translation);
