@@ -11,32 +11,36 @@ namespace {
 
 using namespace ir;
 
-/// Whether some lane is plainly the constant `number`, with its sign.
+/// Whether some lane is plainly a constant with the bits of the float `number`.
 bool hasLane(const Value* value, double number) {
   if (const Instruction* built = value->as(Op::Construct))
     return std::ranges::any_of(built->operands(), [&](const Value* lane) { return hasLane(lane, number); });
   const auto* constant = value->as<Constant>();
-  return constant != nullptr && value->type().isFloat() &&
+  return constant != nullptr && value->type().bits >= 16 &&
          std::ranges::count(constant->lanes(), floatToBits(number, value->type().bits)) != 0;
 }
 
 /// The same value, of which a driver knows nothing, since it cannot tell that a dispatch has a group.
 Value* hidden(Builder& b, Value* value) {
   Value* groups = readInput(b, spv::BuiltIn::NumWorkgroups, 2);
-  Value* unknown = b.splat(b.emit(Op::ConvertSToF, value->type().scalar(), {groups}), value->type().lanes);
-  return b.select(b.compareWith(Op::IEqual, groups, 0), unknown, value);
+  const Type lane = value->type().scalar();
+  Value* unknown =
+      lane.isFloat() ? b.emit(Op::ConvertSToF, lane, {groups}) : b.zeroResize(b.bitNot(groups), lane.bits);
+  return b.select(b.compareWith(Op::IEqual, groups, 0), b.splat(unknown, value->type().lanes), value);
 }
 
-bool mistakesPositiveZero(const Instruction& it) {
-  if (it.op != Op::Select && it.op != Op::Phi)
-    return (it.op >= Op::FAdd && it.op <= Op::FDiv) || it.op == Op::Call;
-  return std::ranges::any_of(it.operands(),
-                             [](const Value* choice) { return hasLane(choice, 1) || hasLane(choice, -1); });
+/// The driver goes by the bits, so an integer counts too.
+bool mayChooseOne(const Instruction& it) {
+  const auto isOne = [](const Value* choice) { return hasLane(choice, 1) || hasLane(choice, -1); };
+  return (it.op == Op::Select || it.op == Op::Phi) && std::ranges::any_of(it.operands(), isOne);
 }
 
 void hideConstantZeros(Instruction& it) {
-  const bool hidesBoth = mistakesPositiveZero(it);
+  const bool choosesOne = mayChooseOne(it);
+  const bool hidesBoth = choosesOne || (it.op >= Op::FAdd && it.op <= Op::FDiv) || it.op == Op::Call;
+  if (!hidesBoth && (!it.type().isFloat() || it.op == Op::Construct)) return;
   const auto hasZero = [&](const Value* value) {
+    if (!value->type().isFloat() && !choosesOne) return false;
     return hasLane(value, -0.0) || (hidesBoth && hasLane(value, 0.0));
   };
   for (size_t i = 0; i < it.operands().size(); ++i) {
@@ -69,8 +73,7 @@ void hideOperands(Instruction& it) {
 
 void hideFloatZeros(Translation& translation) {
   forEachInstruction(translation.module, [&](Instruction& it) {
-    if (it.has(Flag::Relaxed) || it.op == Op::Construct || (!it.type().isFloat() && it.op != Op::Call))
-      return;
+    if (it.has(Flag::Relaxed)) return;
     // Any operand may turn out to be zero, once the driver has unrolled a loop or been given an argument.
     const bool mayBeUndefined = it.op == Op::FDiv && translation.target.has(Feature::CpuLanes);
     if (mayBeUndefined || isMagnitudeOfRoot(it)) hideOperands(it);

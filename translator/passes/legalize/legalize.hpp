@@ -44,8 +44,9 @@ void disguiseIntegerShapes(Translation& translation);
 void fuseMultiplyAdds(Translation& translation);
 
 /// Hides from the driver the float zeros that Mesa (25.0) gets wrong, even in the mode that keeps their
-/// signs. It takes a constant or a root that is -0 for its own magnitude, and a choice of 0 or 1, of either
-/// sign, for a boolean. Lavapipe also drops an added +0, makes 0 / x zero, and leaves x / 0 undefined.
+/// signs. It takes a constant or a root that is -0 for its own magnitude, and loses the zero's sign in a
+/// choice between 0 and 1 or -1, also of integers with those bits. Lavapipe drops an added +0, makes 0 / x
+/// zero, and leaves x / 0 undefined.
 void hideFloatZeros(Translation& translation);
 
 /// Makes the deeper tree the first operand of each bitwise operation. NVIDIA's driver (580) then finds every

@@ -103,6 +103,17 @@ Bits sum(double a, double b, unsigned width) {
   return rounded(a + b, width);
 }
 
+/// The functions that are exact.
+Bits evaluateFloatGlsl(uint64_t number, double a, unsigned width) {
+  switch (number) {
+    case GLSLstd450FAbs: return rounded(std::abs(a), width);
+    case GLSLstd450Floor: return rounded(std::floor(a), width);
+    case GLSLstd450Ceil: return rounded(std::ceil(a), width);
+    case GLSLstd450Trunc: return rounded(std::trunc(a), width);
+    default: return std::nullopt;
+  }
+}
+
 Bits evaluateFloat(const Instruction& it, uint64_t x, uint64_t y, unsigned width) {
   if (isDenormal(x, width) || isDenormal(y, width)) return std::nullopt;
   const double a = floatFromBits(x, width);
@@ -132,6 +143,7 @@ Bits evaluateFloat(const Instruction& it, uint64_t x, uint64_t y, unsigned width
     case Op::FUnordGreaterThanEqual: return !std::isless(a, b);
     case Op::IsNan: return std::isnan(a);
     case Op::IsInf: return std::isinf(a);
+    case Op::Glsl: return evaluateFloatGlsl(it.literals[0], a, width);
     default: return std::nullopt;
   }
 }
