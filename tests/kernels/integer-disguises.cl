@@ -78,6 +78,23 @@ name: a store at one of two places in a private array
 kernel_name: either
 arg_in: 0 buffer uint[4] 2 6 19 28
 arg_out: 1 buffer uint[32] 2 1 2 8 5 0 0 0 1 9 5 6 1 6 0 0 19 1 19 8 0 0 5 0 3 9 5 8 0 0 0 0
+[test]
+name: the signs of longs choose between others
+kernel_name: sign_masks
+global_size: 1 0 0
+arg_in: 0 buffer long[4] 5 -7 11 -13
+arg_in: 1 int 2
+arg_out: 2 buffer long[4] 5 -7 -13 -7
+[test]
+name: the low word of a long that was a float
+kernel_name: low_word
+arg_in: 0 buffer float[4] 1e10 5e9 3.5 -7e9
+arg_out: 1 buffer uint[4] 1410065408 705032704 3 1589934592
+[test]
+name: the lowest bit of a quotient
+kernel_name: odd_quotient
+arg_in: 0 buffer ulong[4] 7 0xfffffffffffffffe 0xffffffffffffff05 0x8000000000000001
+arg_out: 1 buffer uint[4] 20 10 20 20
 !*/
 kernel void negate(global const int* in, global long* out) {
   const int x = in[get_global_id(0)], y = in[0];
@@ -165,4 +182,20 @@ kernel void either(global const uint* in, global uint* out) {
   if (in[i] & 2) vstore3((uint3)(in[i], 1, in[i]), (in[i] & 4) != 0, words);
   words[in[3 - i] & 6] = 5;
   for (int j = 0; j < 8; ++j) out[8 * i + j] = words[j];
+}
+
+kernel void sign_masks(global const long4* in, int rounds, global long4* out) {
+  long4 v = *in;
+  for (int round = 0; round < rounds; ++round) v = v.s1002 ? v : v.s1311;
+  *out = v;
+}
+
+kernel void low_word(global const float* in, global uint* out) {
+  const float x = in[get_global_id(0)];
+  out[get_global_id(0)] = x < 0 ? (uint)(long)x : (uint)(ulong)x;
+}
+
+kernel void odd_quotient(global const ulong* in, global uint* out) {
+  const ulong x = in[get_global_id(0)];
+  out[get_global_id(0)] = x / (-2 - (int)(uchar)x) & 1 ? 10 : 20;
 }

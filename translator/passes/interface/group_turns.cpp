@@ -13,6 +13,8 @@ using spv::BuiltIn;
 /// In instructions. Beside a longer body, the start of a group costs nothing to speak of.
 constexpr size_t longestBriefKernel = 300;
 
+bool readsFirstAxis(const Instruction& it) { return it.op == Op::Input && it.literals[1] == 0; }
+
 bool isBrief(const Translation& translation) {
   if (translation.reflection.usesSubgroups || translation.hasLocalVariable()) return false;
   size_t size = 0;
@@ -20,7 +22,7 @@ bool isBrief(const Translation& translation) {
   forEachInstruction(translation.module, [&](const Instruction& it) {
     ++size;
     needsOwnGroup |= hasTrait(it.op, trait::Convergent) || hasTrait(it.op, trait::Atomic) ||
-                     it.has(Flag::Coherent) || (it.op == Op::Input && !it.block()->function()->isKernel);
+                     it.has(Flag::Coherent) || (readsFirstAxis(it) && !it.block()->function()->isKernel);
   });
   return !needsOwnGroup && size <= longestBriefKernel;
 }
@@ -36,7 +38,7 @@ void runGroupsInTurn(Translation& translation) {
   std::vector<Instruction*> inputs;
   std::vector<Instruction*> returns;
   forEachInstruction(kernel, [&](Instruction& it) {
-    if (it.op == Op::Input && it.literals[1] == 0) inputs.push_back(&it);
+    if (readsFirstAxis(it)) inputs.push_back(&it);
     if (it.op == Op::Return) returns.push_back(&it);
   });
 

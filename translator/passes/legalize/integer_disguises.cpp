@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "translator/passes/legalize/legalize.hpp"
+#include "translator/passes/legalize/opaque.hpp"
 #include "translator/passes/simplify/rules.hpp"
 
 namespace scoria::translator {
@@ -15,11 +16,12 @@ const Instruction* asResize(const Value* value) {
   return resize != nullptr ? resize : value->as(Op::SConvert);
 }
 
-/// The driver's optimiser may find a negation in any subtraction that the front end has not simplified.
+/// The driver's optimiser may find a negation in any arithmetic that the front end has not simplified.
 bool mayBeNegation(const Value* value, uint64_t mask, bool isOptimized) {
+  constexpr Op arithmetic[] = {Op::IAdd, Op::ISub, Op::IMul, Op::Not, Op::BitwiseXor};
   const std::optional<WithConstant> product = matchWithConstant(value, Op::IMul);
   return value->as(Op::SNegate) != nullptr || (product && (~product->bits & mask) == 0) ||
-         (!isOptimized && value->as(Op::ISub) != nullptr);
+         (!isOptimized && std::ranges::any_of(arithmetic, [&](Op op) { return value->as(op) != nullptr; }));
 }
 
 /// The driver negates a narrow integer in a word, and takes the result as sign-extended: -128 gives 128.
@@ -97,22 +99,62 @@ Value* disguiseWrappingSum(Builder& b, Instruction& it) {
   return b.signResize(b.binaryWith(Op::ShiftRightArithmetic, b.shiftLeft(sum, spare), spare), 64);
 }
 
-/// The driver makes a selection of a 64-bit mask that is all ones or none, and tests the mask wrongly.
-Value* selectForMask(Builder& b, Instruction& it) {
-  if (it.op != Op::BitwiseAnd || it.type().bits != 64) return nullptr;
-  for (const unsigned side : {0, 1}) {
-    const Instruction* mask = it.operand(side)->as(Op::Select);
-    if (mask == nullptr) continue;
-    const auto masked = [&](unsigned arm) -> Value* {
-      const std::optional<uint64_t> bits = uniformBits(mask->operand(arm));
-      return bits == UINT64_MAX ? it.operand(1 - side) : bits == 0U ? mask->operand(arm) : nullptr;
-    };
-    if (masked(1) != nullptr && masked(2) != nullptr) return b.select(mask->operand(0), masked(1), masked(2));
-  }
-  return nullptr;
+/// How many instructions the searches below look back through.
+constexpr unsigned deepest = 5;
+
+bool isPartOfLong(const Value* value) {
+  for (unsigned depth = 0; depth < deepest && value->type().bits != 64 && asResize(value) != nullptr; ++depth)
+    value = asResize(value)->operand(0);
+  return value->type().bits == 64;
 }
 
-/// The driver does the same with a factor that is one bit, even of a word if that is part of a long.
+/// Whether the driver may find that only one bit of a long is left, or matters. A square's second bit is
+/// zero.
+bool mayBeBitOfLong(const Value* value, unsigned depth = deepest) {
+  const auto* it = value->as<Instruction>();
+  if (it == nullptr || depth == 0) return false;
+  if (it->op == Op::IMul) return it->operand(0) == it->operand(1) && isPartOfLong(it->operand(0));
+  if (it->op != Op::BitwiseAnd && asResize(it) == nullptr) return false;
+  if (it->op == Op::BitwiseAnd && (uniformBits(it->operand(1)).value_or(0) & 3) != 3)
+    return std::ranges::any_of(it->operands(), isPartOfLong);
+  return mayBeBitOfLong(it->operand(0), depth - 1);
+}
+
+/// Whether some lane may be all ones or none.
+bool mayBeMask(const Value* value, unsigned depth = deepest) {
+  const auto* it = value->as<Instruction>();
+  if (it == nullptr || depth == 0) return false;
+  switch (it->op) {
+    case Op::Not:
+    case Op::Extract:
+    case Op::Construct:
+      return std::ranges::any_of(it->operands(),
+                                 [&](const Value* part) { return mayBeMask(part, depth - 1); });
+    case Op::Select: return uniformBits(it->operand(1)) && uniformBits(it->operand(2));
+    case Op::SNegate: return true;
+    case Op::ShiftRightArithmetic: {
+      const auto* count = it->operand(1)->as<Constant>();
+      return count != nullptr && std::ranges::count(count->lanes(), 63) != 0;
+    }
+    default: return false;
+  }
+}
+
+/// The driver turns a factor that is one bit, or a mask that is all ones or none, into a selection. If that
+/// comes from a long, it tests it against a wrong constant. In code that nobody has simplified any operand
+/// may be such, and there the driver has also dropped a loop's comparison.
+void hideOperands(Builder& b, Instruction& it, bool isOptimized) {
+  const bool masksLong = it.op == Op::BitwiseAnd && it.type().bits == 64;
+  if (it.op != Op::IMul && !masksLong && (isOptimized || !isIntegerCompare(it.op))) return;
+  for (const unsigned side : {0, 1}) {
+    Value* operand = it.operand(side);
+    if (operand->as<Constant>() == nullptr &&
+        (!isOptimized || (masksLong ? mayBeMask(operand) : mayBeBitOfLong(operand))))
+      it.setOperand(side, opaque(b, operand));
+  }
+}
+
+/// Spells out such a selection, where it is certain.
 Value* selectForBit(Builder& b, Instruction& it, KnownBits& known) {
   if (it.op != Op::IMul) return nullptr;
   for (const unsigned side : {0, 1}) {
@@ -121,21 +163,6 @@ Value* selectForBit(Builder& b, Instruction& it, KnownBits& known) {
                     b.zero(it.type()));
   }
   return nullptr;
-}
-
-bool isPartOfLong(const Value* value) {
-  const Instruction* resize = asResize(value);
-  return resize != nullptr && (resize->operand(0)->type().bits == 64 || isPartOfLong(resize->operand(0)));
-}
-
-/// The driver takes the low bits of a square from its root, and tests them wrongly if that is part of a long.
-/// Code that nobody has simplified may hide the long from this pass, and not from the driver.
-Value* disguiseSquare(Builder& b, Instruction& it, bool isOptimized) {
-  if (it.op != Op::IMul || it.operand(0) != it.operand(1)) return nullptr;
-  Value* root = it.operand(0);
-  if (isOptimized && !isPartOfLong(root)) return nullptr;
-  Value* product = b.multiply(b.binaryWith(Op::IAdd, root, 1), b.binaryWith(Op::ISub, root, 1));
-  return b.binaryWith(Op::IAdd, product, 1);
 }
 
 /// The driver finds an integer itself, and not its sign, in the upper lanes of its extension.
@@ -152,43 +179,58 @@ Value* splitExtension(Builder& b, Instruction& it) {
   return b.construct(lanes);
 }
 
-/// Where a private array's index is one of two constants, the driver may store at the other.
-Value* storeToEither(Builder& b, Instruction& it) {
+/// Whether a value is one of a few constants, which are then added to `constants`.
+bool listChoices(Value* value, std::vector<Value*>& constants, unsigned depth = 2) {
+  if (const Instruction* choice = value->as(Op::Select); choice != nullptr && depth != 0)
+    return listChoices(choice->operand(1), constants, depth - 1) &&
+           listChoices(choice->operand(2), constants, depth - 1);
+  if (std::ranges::count(constants, value) == 0) constants.push_back(value);
+  return value->as<Constant>() != nullptr;
+}
+
+/// Where a private array's index is a choice among constants, the driver may store at the wrong one.
+Value* storeToEach(Builder& b, Instruction& it) {
   const Instruction* element = it.op == Op::Store ? it.operand(0)->as(Op::Element) : nullptr;
-  const Instruction* choice = element != nullptr ? element->operand(1)->as(Op::Select) : nullptr;
-  if (choice == nullptr || element->type().space != Space::Private) return nullptr;
+  if (element == nullptr || element->type().space != Space::Private) return nullptr;
+  Value* index = element->operand(1);
+  std::vector<Value*> choices;
+  if (index->as(Op::Select) == nullptr || !listChoices(index, choices)) return nullptr;
   const Variable& array = *element->operand(0)->as<Variable>();
-  for (const unsigned arm : {1, 2}) {
-    if (uniformBits(choice->operand(arm)).value_or(UINT64_MAX) >= array.size / array.element.bytes())
-      return nullptr;
-  }
   Value* store = nullptr;
-  for (const unsigned arm : {1, 2}) {
+  for (Value* choice : choices) {
+    if (uniformBits(choice) >= array.size / array.element.bytes()) continue;
     Instruction* place = b.emitLike(*element, element->type(), element->operands());
-    place->setOperand(1, choice->operand(arm));
-    Value* stored = it.operand(1);
-    Value* kept = b.load(stored->type(), place, it.literals[0]);
-    if (arm == 2) std::swap(stored, kept);
-    store = b.emitLike(it, voidType, {place, b.select(choice->operand(0), stored, kept)});
+    place->setOperand(1, choice);
+    Value* kept = b.load(it.operand(1)->type(), place, it.literals[0]);
+    store = b.emitLike(it, voidType, {place, b.select(b.equal(index, choice), it.operand(1), kept)});
   }
   return store;
+}
+
+/// For the low word of a long that comes from a float, the driver converts to a word, which saturates.
+Value* disguiseConversion(Builder& b, Instruction& it) {
+  if ((it.op != Op::ConvertFToU && it.op != Op::ConvertFToS) || it.type().bits != 64) return nullptr;
+  Value* converted = b.emitLike(it, it.type(), it.operands());
+  return b.binary(Op::ShiftRightLogical, converted, opaqueZero(b, it.type()));
 }
 
 }  // namespace
 
 void disguiseIntegerShapes(Translation& translation) {
+  const bool isOptimized = translation.options.optimize;
   KnownBits known(translation.kernel);
   rewrite(translation.module, [&](Builder& b, Instruction& it) {
-    Value* disguised = disguiseNegation(b, it, translation.options.optimize);
+    Value* disguised = disguiseNegation(b, it, isOptimized);
     if (disguised == nullptr) disguised = disguiseBitCount(b, it, known);
-    if (disguised == nullptr) disguised = disguiseDifference(b, it, known, translation.options.optimize);
+    if (disguised == nullptr) disguised = disguiseDifference(b, it, known, isOptimized);
     if (disguised == nullptr) disguised = disguiseScaling(b, it);
     if (disguised == nullptr) disguised = disguiseWrappingSum(b, it);
-    if (disguised == nullptr) disguised = disguiseSquare(b, it, translation.options.optimize);
     if (disguised == nullptr) disguised = splitExtension(b, it);
-    if (disguised == nullptr) disguised = storeToEither(b, it);
+    if (disguised == nullptr) disguised = storeToEach(b, it);
+    if (disguised == nullptr) disguised = disguiseConversion(b, it);
     if (disguised == nullptr) disguised = selectForBit(b, it, known);
-    return disguised != nullptr ? disguised : selectForMask(b, it);
+    if (disguised == nullptr) hideOperands(b, it, isOptimized);
+    return disguised;
   });
 }
 

@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "translator/passes/legalize/legalize.hpp"
+#include "translator/passes/legalize/opaque.hpp"
 #include "translator/passes/simplify/rules.hpp"
 
 namespace scoria::translator {
@@ -33,8 +34,9 @@ Value* divideByReciprocal(Builder& b, Value* dividend, Value* divisor) {
   Value* remainder = b.add(dividend, b.multiply(quotient, negated));
   Value* isExact = b.unsignedLess(remainder, divisor);
   Value* isOneShort = b.unsignedLess(b.subtract(remainder, divisor), divisor);
-  Value* shortfall = b.select(isOneShort, b.constant(i64, 1), b.constant(i64, 2));
-  return b.add(quotient, b.select(isExact, b.zero(i64), shortfall));
+  Value* shortfall = b.select(isOneShort, b.constant(i32, 1), b.constant(i32, 2));
+  // NVIDIA's driver (580) would test the sum's lowest bit wrongly.
+  return b.add(quotient, b.zeroResize(opaque(b, b.select(isExact, b.zero(i32), shortfall)), 64));
 }
 
 /// It takes and gives pairs of words, so that it stays pure where longs are emulated, and a quotient and its
