@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "translator/ir/float_bits.hpp"
-#include "translator/passes/interface/parameter.hpp"
 #include "translator/passes/legalize/legalize.hpp"
+#include "translator/passes/legalize/opaque.hpp"
 
 namespace scoria::translator {
 namespace {
@@ -20,9 +20,9 @@ bool hasLane(const Value* value, double number) {
          std::ranges::count(constant->lanes(), floatToBits(number, value->type().bits)) != 0;
 }
 
-/// The same value, of which a driver knows nothing, since it cannot tell that a dispatch has a group.
+/// The same value, of which a driver knows nothing.
 Value* hidden(Builder& b, Value* value) {
-  Value* groups = readInput(b, spv::BuiltIn::NumWorkgroups, 2);
+  Value* groups = opaqueNonZero(b);
   const Type lane = value->type().scalar();
   Value* unknown =
       lane.isFloat() ? b.emit(Op::ConvertSToF, lane, {groups}) : b.zeroResize(b.bitNot(groups), lane.bits);

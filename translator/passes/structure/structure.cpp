@@ -5,6 +5,7 @@
 
 #include "translator/ir/builder.hpp"
 #include "translator/ir/control_flow.hpp"
+#include "translator/passes/legalize/opaque.hpp"
 #include "translator/passes/simplify/ssa_builder.hpp"
 #include "translator/passes/structure/layout.hpp"
 
@@ -40,6 +41,25 @@ void copyBareReturns(Function& function) {
       if (varies) twin->setOperand(0, phi->incomingValue(i));
       (varies ? phi->incomingBlock(i) : predecessors[i])->redirect(block, copy);
     }
+  }
+}
+
+/// Gives a loop whose exits are all within one selection another at its start, which is never taken. Lavapipe
+/// (Mesa 25.0) would use that selection's values behind the loop, though it makes the selection one that may
+/// be skipped, and LLVM crashes on that.
+void addOuterExits(Function& function) {
+  const Dominators dominators(function);
+  for (Block* header : function.blocks()) {
+    if (header->continueTarget == nullptr || !dominators.isReachable(header->continueTarget) ||
+        !dominators.isReachable(header->merge) ||
+        dominators.dominates(dominators.parent(header->merge), header->continueTarget))
+      continue;
+    Instruction* start = header->terminator();
+    Builder b(start);
+    // Each has its own test, or an outer one would decide it.
+    Value* never = b.compareWith(Op::IEqual, opaqueZero(b, i32), header->number() + 1);
+    b.branchIf(never, header->merge, start->operand(0)->as<Block>());
+    start->erase();
   }
 }
 
@@ -99,7 +119,8 @@ void dropNegations(Function& function) {
   }
 }
 
-void structure(Function& function, const std::function<bool(const Block&)>& isConvergent) {
+void structure(Function& function, const Target& target,
+               const std::function<bool(const Block&)>& isConvergent) {
   removeUnreachableBlocks(function);
   if (function.blocks().size() <= 1) return;
   localizeAddresses(function);
@@ -110,6 +131,7 @@ void structure(Function& function, const std::function<bool(const Block&)>& isCo
   absorbExitPaths(nest);
   const Regions regions(nest);
   const Layout layout = layOut(nest, regions);
+  if (target.has(Feature::CpuLanes)) addOuterExits(function);
   mendValues(nest, regions, layout);
   for (Instruction* former : layout.formerTerminators) former->erase();
   removeTrivialPhis(function);
@@ -130,7 +152,7 @@ void structureControlFlow(Translation& translation) {
     return false;
   };
   for (Function* function : calleesFirst(translation.module.kernel())) {
-    structure(*function, isConvergent);
+    structure(*function, translation.target, isConvergent);
     const std::vector<Block*>& blocks = function->blocks();
     if (std::any_of(blocks.begin(), blocks.end(), [&](const Block* block) { return isConvergent(*block); })) {
       convergentFunctions.insert(function);
