@@ -126,20 +126,19 @@ const translator::Program& Executable::linked() {
 }
 
 const Executable::Variables& Executable::variables() {
-  if (hasVariables_.load(std::memory_order_acquire)) return variables_;
-  const std::lock_guard lock(variablesMutex_);
-  if (hasVariables_) return variables_;
-  // A variable may ask for more alignment than a buffer has.
-  const uint64_t alignment = data().alignment;
-  const uint64_t room = alignment > vulkan::Buffer::alignment ? alignment : 0;
-  variables_.buffer = device_.vulkan().createBuffer(std::max<uint64_t>(data().size + room, 1));
-  const uint64_t padding = -variables_.buffer->address() % alignment;
-  variables_.address = variables_.buffer->address() + padding;
-  std::vector<uint8_t> bytes = relocated(data(), variables_.address);
-  bytes.insert(bytes.begin(), padding, 0);
-  device_.vulkan().transfers().initialize(*variables_.buffer, padding + data().size, bytes);
-  hasVariables_.store(true, std::memory_order_release);
-  return variables_;
+  return variables_.get([&] {
+    // A variable may ask for more alignment than a buffer has.
+    const uint64_t alignment = data().alignment;
+    const uint64_t room = alignment > vulkan::Buffer::alignment ? alignment : 0;
+    const std::shared_ptr<vulkan::Buffer> buffer =
+        device_.vulkan().createBuffer(std::max<uint64_t>(data().size + room, 1));
+    const uint64_t padding = -buffer->address() % alignment;
+    const uint64_t address = buffer->address() + padding;
+    std::vector<uint8_t> bytes = relocated(data(), address);
+    bytes.insert(bytes.begin(), padding, 0);
+    device_.vulkan().transfers().initialize(*buffer, padding + data().size, bytes);
+    return Variables{buffer, address};
+  });
 }
 
 translator::Shader Executable::translate(size_t kernel, const translator::ShaderKey& key) {

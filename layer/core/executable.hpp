@@ -9,6 +9,7 @@
 
 #include "layer/base/append_list.hpp"
 #include "layer/base/hash.hpp"
+#include "layer/base/lazy.hpp"
 #include "layer/core/device.hpp"
 #include "layer/core/program_binary.hpp"
 #include "layer/core/specializer.hpp"
@@ -122,9 +123,7 @@ class Executable {
   bool initialized_ = false;
   std::unordered_map<std::string_view, size_t> kernelsByName_;
   std::vector<KernelShaders> shaders_;
-  std::mutex variablesMutex_;
-  std::atomic<bool> hasVariables_ = false;
-  Variables variables_;
+  Lazy<Variables> variables_;
 };
 
 }  // namespace scoria::core
