@@ -21,7 +21,7 @@ arg_out: 1 buffer uint[5] 0 0x80000000 0 0x40a00000 0xbf800000
 name: negative zero
 kernel_name: negative_zero
 arg_in: 0 buffer float[3] 0 -0.0 2.5
-arg_out: 1 buffer float[11] 0 -0.0 nan 1 0 -inf 0 0 0 0 0
+arg_out: 1 buffer float[15] 0 -0.0 nan 1 0 -inf 0 0 0 0 0 0 -0.0 2 -4
 !*/
 kernel void division(global const float *in, global float *out) {
     out[0] = in[0] / 0.0f;
@@ -60,4 +60,6 @@ kernel void negative_zero(global const float *in, global float *out) {
     out[8] = in[1] + fabs(-0.0f);
     out[9] = floor(0.5f) - in[0];
     out[10] = in[2] < 0 ? ceil(-1.5f) : trunc(0.5f);
+    out[11] = rint(0.5f) - in[0];
+    vstore3(rint((float3)(-0.5f, 2.5f, -3.5f)), 4, out);
 }

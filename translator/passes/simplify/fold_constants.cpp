@@ -110,6 +110,7 @@ Bits evaluateFloatGlsl(uint64_t number, double a, unsigned width) {
     case GLSLstd450Floor: return rounded(std::floor(a), width);
     case GLSLstd450Ceil: return rounded(std::ceil(a), width);
     case GLSLstd450Trunc: return rounded(std::trunc(a), width);
+    case GLSLstd450RoundEven: return rounded(std::copysign(a - std::remainder(a, 1), a), width);
     default: return std::nullopt;
   }
 }
