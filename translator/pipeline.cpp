@@ -86,6 +86,7 @@ constexpr Pass pipeline[] = {
     PASS(splitLongIntegers),
 
     // Forms that drivers compile better.
+    PASS(storeAtEachChoice),
     PASS(orderLogicOperands),
     PASS(splitVectorPhis),
 

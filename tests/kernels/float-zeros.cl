@@ -22,6 +22,11 @@ name: negative zero
 kernel_name: negative_zero
 arg_in: 0 buffer float[3] 0 -0.0 2.5
 arg_out: 1 buffer float[15] 0 -0.0 nan 1 0 -inf 0 0 0 0 0 0 -0.0 2 -4
+[test]
+name: a NaN has no magnitude, and its minimum with 1 is 1
+kernel_name: not_a_number
+arg_in: 0 buffer float[4] nan nan nan nan
+arg_out: 1 buffer float[4] 0 0 0 1
 !*/
 kernel void division(global const float *in, global float *out) {
     out[0] = in[0] / 0.0f;
@@ -62,4 +67,11 @@ kernel void negative_zero(global const float *in, global float *out) {
     out[10] = in[2] < 0 ? ceil(-1.5f) : trunc(0.5f);
     out[11] = rint(0.5f) - in[0];
     vstore3(rint((float3)(-0.5f, 2.5f, -3.5f)), 4, out);
+}
+
+kernel void not_a_number(global const float* x, global float* out) {
+  out[0] = fabs(x[0]) >= 0;
+  out[1] = fabs(x[1]) >= -1;
+  out[2] = -fabs(x[2]) < 2;
+  out[3] = fmax(fmin(x[3], 1), 0);
 }

@@ -200,7 +200,14 @@ Value* expand(Builder& b, Instruction& it) {
 }  // namespace
 
 void expandLongOperations(Translation& translation) {
-  if (!translation.target.has(Feature::Int64)) rewrite(translation.module, expand);
+  const Target& target = translation.target;
+  rewrite(translation.module, [&](Builder& b, Instruction& it) {
+    const bool isFromFloat = it.op == Op::ConvertFToU || it.op == Op::ConvertFToS;
+    return !target.has(Feature::Int64) ||
+                   (isFromFloat && it.operand(0)->type().bits >= 32 && !target.has(Feature::CpuLanes))
+               ? expand(b, it)
+               : nullptr;
+  });
 }
 
 }  // namespace scoria::translator

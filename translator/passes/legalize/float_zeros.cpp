@@ -62,10 +62,28 @@ bool isMagnitudeOfRoot(const Instruction& it) {
          (isGlsl(it.operand(0), GLSLstd450Sqrt) || isGlsl(it.operand(0), GLSLstd450InverseSqrt));
 }
 
-void hideOperands(Instruction& it) {
+bool losesNan(const Instruction& it) {
+  if (isGlsl(&it, GLSLstd450NMax))
+    return std::ranges::any_of(it.operands(),
+                               [](const Value* part) { return isGlsl(part, GLSLstd450NMin); }) &&
+           std::ranges::any_of(it.operands(), [](const Value* part) { return hasLane(part, 0.0); });
+  if (it.op < Op::FOrdLessThan || it.op > Op::FUnordGreaterThanEqual) return false;
+  const unsigned side = it.operand(0)->as<Constant>() != nullptr ? 1 : 0;
+  const auto* bound = it.operand(1 - side)->as<Constant>();
+  if (bound == nullptr) return false;
+  if (const Instruction* negation = it.operand(side)->as(Op::FNegate))
+    return isGlsl(negation->operand(0), GLSLstd450FAbs);
+  const auto isNotPositive = [&](uint64_t bits) {
+    return bits == 0 || bits >> (bound->type().bits - 1) != 0;
+  };
+  return isGlsl(it.operand(side), GLSLstd450FAbs) && std::ranges::any_of(bound->lanes(), isNotPositive);
+}
+
+void hideOperands(Instruction& it, bool thoseConstant) {
   Builder b(&it);
   for (size_t i = 0; i < it.operands().size(); ++i) {
-    if (it.operand(i)->as<Constant>() == nullptr) it.setOperand(i, hidden(b, it.operand(i)));
+    if ((it.operand(i)->as<Constant>() != nullptr) == thoseConstant)
+      it.setOperand(i, hidden(b, it.operand(i)));
   }
 }
 
@@ -76,7 +94,8 @@ void hideFloatZeros(Translation& translation) {
     if (it.has(Flag::Relaxed)) return;
     // Any operand may turn out to be zero, once the driver has unrolled a loop or been given an argument.
     const bool mayBeUndefined = it.op == Op::FDiv && translation.target.has(Feature::CpuLanes);
-    if (mayBeUndefined || isMagnitudeOfRoot(it)) hideOperands(it);
+    if (mayBeUndefined || isMagnitudeOfRoot(it)) hideOperands(it, false);
+    if (losesNan(it)) hideOperands(it, true);
     hideConstantZeros(it);
   });
 }

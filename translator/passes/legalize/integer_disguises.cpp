@@ -150,7 +150,7 @@ void hideOperands(Builder& b, Instruction& it, bool isOptimized) {
     Value* operand = it.operand(side);
     if (operand->as<Constant>() == nullptr &&
         (!isOptimized || (masksLong ? mayBeMask(operand) : mayBeBitOfLong(operand))))
-      it.setOperand(side, opaque(b, operand));
+      it.setOperand(side, opaque(b, operand, isIntegerCompare(it.op) ? Secret::Compared : Secret::Kept));
   }
 }
 
@@ -179,41 +179,6 @@ Value* splitExtension(Builder& b, Instruction& it) {
   return b.construct(lanes);
 }
 
-/// Whether a value is one of a few constants, which are then added to `constants`.
-bool listChoices(Value* value, std::vector<Value*>& constants, unsigned depth = 2) {
-  if (const Instruction* choice = value->as(Op::Select); choice != nullptr && depth != 0)
-    return listChoices(choice->operand(1), constants, depth - 1) &&
-           listChoices(choice->operand(2), constants, depth - 1);
-  if (std::ranges::count(constants, value) == 0) constants.push_back(value);
-  return value->as<Constant>() != nullptr;
-}
-
-/// Where a private array's index is a choice among constants, the driver may store at the wrong one.
-Value* storeToEach(Builder& b, Instruction& it) {
-  const Instruction* element = it.op == Op::Store ? it.operand(0)->as(Op::Element) : nullptr;
-  if (element == nullptr || element->type().space != Space::Private) return nullptr;
-  Value* index = element->operand(1);
-  std::vector<Value*> choices;
-  if (index->as(Op::Select) == nullptr || !listChoices(index, choices)) return nullptr;
-  const Variable& array = *element->operand(0)->as<Variable>();
-  Value* store = nullptr;
-  for (Value* choice : choices) {
-    if (uniformBits(choice) >= array.size / array.element.bytes()) continue;
-    Instruction* place = b.emitLike(*element, element->type(), element->operands());
-    place->setOperand(1, choice);
-    Value* kept = b.load(it.operand(1)->type(), place, it.literals[0]);
-    store = b.emitLike(it, voidType, {place, b.select(b.equal(index, choice), it.operand(1), kept)});
-  }
-  return store;
-}
-
-/// For the low word of a long that comes from a float, the driver converts to a word, which saturates.
-Value* disguiseConversion(Builder& b, Instruction& it) {
-  if ((it.op != Op::ConvertFToU && it.op != Op::ConvertFToS) || it.type().bits != 64) return nullptr;
-  Value* converted = b.emitLike(it, it.type(), it.operands());
-  return b.binary(Op::ShiftRightLogical, converted, opaqueZero(b, it.type()));
-}
-
 }  // namespace
 
 void disguiseIntegerShapes(Translation& translation) {
@@ -226,8 +191,6 @@ void disguiseIntegerShapes(Translation& translation) {
     if (disguised == nullptr) disguised = disguiseScaling(b, it);
     if (disguised == nullptr) disguised = disguiseWrappingSum(b, it);
     if (disguised == nullptr) disguised = splitExtension(b, it);
-    if (disguised == nullptr) disguised = storeToEach(b, it);
-    if (disguised == nullptr) disguised = disguiseConversion(b, it);
     if (disguised == nullptr) disguised = selectForBit(b, it, known);
     if (disguised == nullptr) hideOperands(b, it, isOptimized);
     return disguised;

@@ -35,8 +35,8 @@ void widenNarrowIntegers(Translation& translation);
 /// recognises the usual forms as a 16-bit byte swap, and compiles that to zero.
 void disguiseByteSwaps(Translation& translation);
 
-/// Hides from that driver the other shapes of integers and indices that it is known to get wrong, each at the
-/// cost of an instruction or two. Needs legalizeIntegers to have run.
+/// Hides from that driver the other integer shapes that it is known to get wrong, each at the cost of an
+/// instruction or two. Needs legalizeIntegers to have run.
 void disguiseIntegerShapes(Translation& translation);
 
 /// Turns a multiplication and the addition that alone uses it into an fma, where both allow contraction and
@@ -46,8 +46,13 @@ void fuseMultiplyAdds(Translation& translation);
 /// Hides from the driver the float zeros that Mesa (25.0) gets wrong, even in the mode that keeps their
 /// signs. It takes a constant or a root that is -0 for its own magnitude, and loses the zero's sign in a
 /// choice between 0 and 1 or -1, also of integers with those bits. Lavapipe drops an added +0, makes 0 / x
-/// zero, and leaves x / 0 undefined.
+/// zero, and leaves x / 0 undefined. Also hides the constants for which NVIDIA's driver (580) forgets NaN: a
+/// bound that every magnitude passes, and the 0 in max(min(x, 1), 0).
 void hideFloatZeros(Translation& translation);
+
+/// Where a private array's index is a choice among constants, stores at each of them, and keeps the old value
+/// at the others. NVIDIA's driver (580) may store at the wrong one.
+void storeAtEachChoice(Translation& translation);
 
 /// Makes the deeper tree the first operand of each bitwise operation. NVIDIA's driver (580) then finds every
 /// function of three words, such as their majority, for which it has one instruction.
@@ -57,9 +62,10 @@ void orderLogicOperands(Translation& translation);
 /// (580) would keep each lane in two registers, and copy it at every join.
 void splitVectorPhis(Translation& translation);
 
-/// On a target without 64-bit integers, writes their conversion to and from floats, extremes,
-/// switches and sub-group arithmetic with plainer operations, and loads and stores them as words. Needs
-/// legalizeIntegers to have run.
+/// On a GPU, converts floats to 64-bit integers word by word: for the low word alone, NVIDIA's driver (580)
+/// would use a conversion that saturates. On a target without 64-bit integers, also writes their conversion
+/// to floats, extremes, switches and sub-group arithmetic with plainer operations, and loads and stores them
+/// as words. Needs legalizeIntegers to have run.
 void expandLongOperations(Translation& translation);
 
 /// On such a target, then, holds each 64-bit integer and each address in two words, and simplifies. Needs

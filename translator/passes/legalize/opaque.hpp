@@ -8,16 +8,22 @@
 
 namespace scoria::translator {
 
-inline ir::Value* opaqueNonZero(ir::Builder& b) { return readInput(b, spv::BuiltIn::NumWorkgroups, 2); }
+/// The axis whose count of groups is used. What a comparison tells the optimiser of one must not undo the
+/// other.
+enum class Secret : uint8_t { Compared = 1, Kept = 2 };
+
+inline ir::Value* opaqueNonZero(ir::Builder& b, Secret secret = Secret::Kept) {
+  return readInput(b, spv::BuiltIn::NumWorkgroups, ir::literalOf(secret));
+}
 
 /// Its low 27 bits are unknown.
-inline ir::Value* opaqueZero(ir::Builder& b, ir::Type type) {
-  ir::Value* word = b.shiftRight(b.glsl(GLSLstd450FindUMsb, {opaqueNonZero(b)}), 5);
+inline ir::Value* opaqueZero(ir::Builder& b, ir::Type type, Secret secret = Secret::Kept) {
+  ir::Value* word = b.shiftRight(b.glsl(GLSLstd450FindUMsb, {opaqueNonZero(b, secret)}), 5);
   return b.splat(b.zeroResize(word, type.bits), type.lanes);
 }
 
-inline ir::Value* opaque(ir::Builder& b, ir::Value* integer) {
-  return b.bitXor(integer, opaqueZero(b, integer->type()));
+inline ir::Value* opaque(ir::Builder& b, ir::Value* integer, Secret secret = Secret::Kept) {
+  return b.bitXor(integer, opaqueZero(b, integer->type(), secret));
 }
 
 }  // namespace scoria::translator
