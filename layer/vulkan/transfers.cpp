@@ -15,7 +15,6 @@ namespace {
 constexpr uint64_t mostInlineBytes = 4 << 10;
 /// Up to these sizes, the host copies through a window sooner than the device could be asked to.
 constexpr uint64_t mostWindowReadBytes = 8 << 10;
-constexpr uint64_t mostWindowWriteBytes = 8 << 20;
 constexpr uint64_t mostWindowWriteFromPinnedBytes = 64 << 10;
 constexpr uint64_t largestChunk = 4 << 20;
 
@@ -94,9 +93,8 @@ Ticket Transfers::upload(const void* host, Buffer& buffer, const Region& request
     if (range.data() == buffer.hostBytes() + region.destination.offset && region.extent.rows == 1) return 0;
     if (tryInPlace(bytes, buffer.hostBytes(), region, range, busyUntil)) return 0;
   }
-  // Staging is a little quicker for the largest transfers, but its copies wait for all the commands before
-  // them.
-  if (windowIsOpen && (region.extent.bytes() <= mostWindowWriteBytes || !stream.waitBriefly(stream.last())))
+  // Staging is quicker for large transfers, but its copies wait for all the commands before them.
+  if (windowIsOpen && (!isLarge(region) || !stream.waitBriefly(stream.last())))
     return copyNow(bytes, buffer.window(), region, Caching::BypassWrites);
   return isLarge(region) ? uploadInChunks(bytes, buffer, region) : uploadInBatch(bytes, buffer, region);
 }
