@@ -95,6 +95,12 @@ name: the lowest bit of a quotient
 kernel_name: odd_quotient
 arg_in: 0 buffer ulong[4] 7 0xfffffffffffffffe 0xffffffffffffff05 0x8000000000000001
 arg_out: 1 buffer uint[4] 20 10 20 20
+[test]
+name: longs that are joined from shorts in local memory
+kernel_name: join
+global_size: 1 0 0
+arg_in: 0 buffer ulong[4] 0x706050403020100 0xf0e0d0c0b0a0908 0x1716151413121110 0x1f1e1d1c1b1a1918
+arg_out: 1 buffer ulong[3] 0xd0c0b0a09080706 0x1514131211100f0e 0x1d1c1b1a19181716
 !*/
 kernel void negate(global const int* in, global long* out) {
   const int x = in[get_global_id(0)], y = in[0];
@@ -198,4 +204,15 @@ kernel void low_word(global const float* in, global uint* out) {
 kernel void odd_quotient(global const ulong* in, global uint* out) {
   const ulong x = in[get_global_id(0)];
   out[get_global_id(0)] = x / (-2 - (int)(uchar)x) & 1 ? 10 : 20;
+}
+
+kernel void join(global const ulong* in, global ulong* out) {
+  local ulong longs[64] __attribute__((aligned(32)));
+  local ulong* own = longs + 8 * get_local_id(0);
+  for (int i = 0; i < 4; ++i) own[i] = in[i];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  typedef struct __attribute__((packed)) { ushort skipped[3]; ulong3 longs; } Packed;
+  vstore3(((local Packed*)own)->longs, 0, own + 5);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int i = 0; i < 3; ++i) out[i] = own[5 + i];
 }

@@ -203,10 +203,8 @@ void expandLongOperations(Translation& translation) {
   const Target& target = translation.target;
   rewrite(translation.module, [&](Builder& b, Instruction& it) {
     const bool isFromFloat = it.op == Op::ConvertFToU || it.op == Op::ConvertFToS;
-    return !target.has(Feature::Int64) ||
-                   (isFromFloat && it.operand(0)->type().bits >= 32 && !target.has(Feature::CpuLanes))
-               ? expand(b, it)
-               : nullptr;
+    return !target.has(Feature::Int64) || (isFromFloat && !target.has(Feature::CpuLanes)) ? expand(b, it)
+                                                                                          : nullptr;
   });
 }
 

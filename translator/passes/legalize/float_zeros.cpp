@@ -79,11 +79,19 @@ bool losesNan(const Instruction& it) {
   return isGlsl(it.operand(side), GLSLstd450FAbs) && std::ranges::any_of(bound->lanes(), isNotPositive);
 }
 
-void hideOperands(Instruction& it, bool thoseConstant) {
+/// That driver sees through `hidden`.
+void hideBound(Instruction& it) {
+  Builder b(&it);
+  const unsigned side = it.operand(0)->as<Constant>() != nullptr ? 0 : 1;
+  const Type type = it.operand(side)->type();
+  Value* zero = b.emit(Op::ConvertUToF, type, {opaqueZero(b, i32.withLanes(type.lanes))});
+  it.setOperand(side, b.binary(Op::FSub, it.operand(side), zero));
+}
+
+void hideOperands(Instruction& it) {
   Builder b(&it);
   for (size_t i = 0; i < it.operands().size(); ++i) {
-    if ((it.operand(i)->as<Constant>() != nullptr) == thoseConstant)
-      it.setOperand(i, hidden(b, it.operand(i)));
+    if (it.operand(i)->as<Constant>() == nullptr) it.setOperand(i, hidden(b, it.operand(i)));
   }
 }
 
@@ -94,8 +102,8 @@ void hideFloatZeros(Translation& translation) {
     if (it.has(Flag::Relaxed)) return;
     // Any operand may turn out to be zero, once the driver has unrolled a loop or been given an argument.
     const bool mayBeUndefined = it.op == Op::FDiv && translation.target.has(Feature::CpuLanes);
-    if (mayBeUndefined || isMagnitudeOfRoot(it)) hideOperands(it, false);
-    if (losesNan(it)) hideOperands(it, true);
+    if (mayBeUndefined || isMagnitudeOfRoot(it)) hideOperands(it);
+    if (losesNan(it)) hideBound(it);
     hideConstantZeros(it);
   });
 }

@@ -179,6 +179,25 @@ Value* splitExtension(Builder& b, Instruction& it) {
   return b.construct(lanes);
 }
 
+/// Where it picks the halves of a long's high word out of two others, the driver may write the low word
+/// instead.
+Value* disguiseJoin(Builder& b, Instruction& it) {
+  const Instruction* words =
+      it.op == Op::Bitcast && it.type().bits == 64 ? it.operand(0)->as(Op::Construct) : nullptr;
+  if (words == nullptr || words->type().scalar() != i32) return nullptr;
+  const auto isUpperHalf = [](const Value* part) {
+    const std::optional<WithConstant> scaled = matchScaling(part);
+    return scaled && scaled->bits == 1U << 16;
+  };
+  std::vector<Value*> lanes(words->operands().begin(), words->operands().end());
+  for (size_t high = 1; high < lanes.size(); high += 2) {
+    const Instruction* join = lanes[high]->as(Op::BitwiseOr);
+    if (join != nullptr && std::ranges::any_of(join->operands(), isUpperHalf))
+      lanes[high] = opaque(b, lanes[high]);
+  }
+  return std::ranges::equal(lanes, words->operands()) ? nullptr : b.bitcast(b.construct(lanes), it.type());
+}
+
 }  // namespace
 
 void disguiseIntegerShapes(Translation& translation) {
@@ -191,6 +210,7 @@ void disguiseIntegerShapes(Translation& translation) {
     if (disguised == nullptr) disguised = disguiseScaling(b, it);
     if (disguised == nullptr) disguised = disguiseWrappingSum(b, it);
     if (disguised == nullptr) disguised = splitExtension(b, it);
+    if (disguised == nullptr) disguised = disguiseJoin(b, it);
     if (disguised == nullptr) disguised = selectForBit(b, it, known);
     if (disguised == nullptr) hideOperands(b, it, isOptimized);
     return disguised;
