@@ -146,7 +146,7 @@ using Constants = std::pmr::vector<uint32_t>;
 void listConstants(const Kernel& kernel, const GroupSize& group, std::span<const uint32_t> fixedArguments,
                    Constants& constants) {
   constants.reserve(group.size() + kernel.bindings().size());
-  constants.assign(group.begin(), group.end());
+  for (const uint32_t size : group) constants.push_back(size);
   for (const Kernel::Binding& binding : kernel.bindings()) {
     // A Vulkan array cannot be empty.
     if (binding.kind == ArgumentKind::LocalBuffer) constants.push_back(std::max<size_t>(binding.size, 1));
@@ -207,6 +207,7 @@ class LaunchBuilder {
     if (!reflection_.checkedObjects.empty()) faults_.emplace(kernel, instance, reflection_);
     std::span<const uint32_t> fixed;
     if (shader.key().fixedArguments) fixed = reflection_.fixableArguments;
+    dispatches_.reserve(1);
     listConstants(kernel, range.group, fixed, constants_);
     listArguments();
     listOwnBuffers();

@@ -31,7 +31,10 @@ struct Range {
   bool isUniform() const {
     return size[0] % group[0] == 0 && size[1] % group[1] == 0 && size[2] % group[2] == 0;
   }
-  uint64_t groupCount(size_t axis) const { return (size[axis] - 1) / group[axis] + 1; }
+  /// Most axes have one group, and need no division.
+  uint64_t groupCount(size_t axis) const {
+    return size[axis] == group[axis] ? 1 : (size[axis] - 1) / group[axis] + 1;
+  }
 };
 
 /// Groups of one size, which one Vulkan command can run.
