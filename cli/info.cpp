@@ -27,6 +27,7 @@ bool canBeEmulated(translator::Feature feature) {
                                               ScalarLayout,
                                               ExplicitLocalLayout,
                                               MemoryModel,
+                                              SoundOptimizer,
                                               Float32AtomicAdd,
                                               FusedFma32,
                                               FusedFma64,

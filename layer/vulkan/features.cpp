@@ -118,7 +118,8 @@ uint64_t Features::targetFeatures(const PhysicalDevice& device) {
       .set(Feature::DenormalMode16, modes.shaderDenormPreserveFloat16)
       .set(Feature::DenormalMode32, modes.shaderDenormPreserveFloat32)
       .set(Feature::DenormalMode64, modes.shaderDenormPreserveFloat64)
-      .set(Feature::CpuLanes, device.isCpu());
+      .set(Feature::CpuLanes, device.isCpu())
+      .set(Feature::SoundOptimizer, !device.isCpu());
 
   target = withoutDisabledFeatures(target);
   if (!hasSubgroupOperations(device.properties11)) target.set(Feature::Subgroups, false);

@@ -101,7 +101,7 @@ void hideFloatZeros(Translation& translation) {
   forEachInstruction(translation.module, [&](Instruction& it) {
     if (it.has(Flag::Relaxed)) return;
     // Any operand may turn out to be zero, once the driver has unrolled a loop or been given an argument.
-    const bool mayBeUndefined = it.op == Op::FDiv && translation.target.has(Feature::CpuLanes);
+    const bool mayBeUndefined = it.op == Op::FDiv && !translation.target.has(Feature::SoundOptimizer);
     if (mayBeUndefined || isMagnitudeOfRoot(it)) hideOperands(it);
     if (losesNan(it)) hideBound(it);
     hideConstantZeros(it);

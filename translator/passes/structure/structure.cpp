@@ -131,7 +131,7 @@ void structure(Function& function, const Target& target,
   absorbExitPaths(nest);
   const Regions regions(nest);
   const Layout layout = layOut(nest, regions);
-  if (target.has(Feature::CpuLanes)) addOuterExits(function);
+  if (!target.has(Feature::SoundOptimizer)) addOuterExits(function);
   mendValues(nest, regions, layout);
   for (Instruction* former : layout.formerTerminators) former->erase();
   removeTrivialPhis(function);
