@@ -46,13 +46,16 @@ void copyBareReturns(Function& function) {
 
 /// Gives a loop whose exits are all within one selection another at its start, which is never taken. Lavapipe
 /// (Mesa 25.0) would use that selection's values behind the loop, though it makes the selection one that may
-/// be skipped, and LLVM crashes on that.
+/// be skipped, and LLVM then crashes or loses them.
 void addOuterExits(Function& function) {
   const Dominators dominators(function);
   for (Block* header : function.blocks()) {
-    if (header->continueTarget == nullptr || !dominators.isReachable(header->continueTarget) ||
-        !dominators.isReachable(header->merge) ||
-        dominators.dominates(dominators.parent(header->merge), header->continueTarget))
+    const Block* latch = header->continueTarget;
+    if (latch == nullptr || !dominators.isReachable(latch) || !dominators.isReachable(header->merge))
+      continue;
+    // Mesa itself puts a continue block that has several predecessors into a selection.
+    const Block* aboveExits = dominators.parent(header->merge);
+    if (aboveExits == latch ? latch->predecessors().size() == 1 : dominators.dominates(aboveExits, latch))
       continue;
     Instruction* start = header->terminator();
     Builder b(start);
